@@ -1,0 +1,1 @@
+"""Rule sets and example settings, shipped as package data."""

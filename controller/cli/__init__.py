@@ -1,0 +1,1 @@
+"""The pitwatch command, a module for each subcommand."""

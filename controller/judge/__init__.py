@@ -1,0 +1,1 @@
+"""Turns observations into findings. Does no IO and reads no clock."""

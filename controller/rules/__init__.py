@@ -1,0 +1,1 @@
+"""Blackjack as a rule set defines it: hands, payouts and citations."""

@@ -1,0 +1,60 @@
+"""The lines of a trace that no sensor makes: the table's settings and what staff did."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from drivers.observations import CardCode, Cents, Event, Observation
+
+FitOut = Literal["full", "dealer", "bare"]
+BurnCount = Annotated[int, Meta(ge=0, le=10)]
+
+
+class Table(Event, tag="table", kw_only=True, omit_defaults=False):
+    """The first line: the settings in force."""
+
+    format: Literal[1] = 1
+    id: str
+    started: str
+    rules: str
+    fit_out: FitOut
+    boxes: Annotated[int, Meta(ge=1, le=9)]
+    decks: Annotated[int, Meta(ge=1, le=12)]
+    min: Cents
+    max: Cents
+    smallest_chip: Annotated[int, Meta(ge=1)]
+    burn_cards: BurnCount = 0
+    bettors_per_box: Annotated[int, Meta(ge=1, le=3)] = 1
+    continuous_shuffler: bool = False
+    busted_split: Literal["stays-lost", "returned"] = "stays-lost"  # when the dealer then makes blackjack
+
+
+class CardEntered(Event, tag="card_entered"):
+    """A supervisor gave the face of the unread or misread card that left the shoe at `drawn`."""
+
+    drawn: float
+    card: CardCode
+    by: str = ""
+
+
+class DealerChange(Event, tag="dealer_change"):
+    """A new dealer took the table, and burns `burn_cards` before the next round."""
+
+    dealer: str = ""
+    burn_cards: BurnCount = 0
+
+
+class OneMoreRound(Event, tag="one_more_round"):
+    """A supervisor directed one more round after the cutting card."""
+
+    by: str = ""
+
+
+class VoidRound(Event, tag="void_round"):
+    """A supervisor voided the round in play."""
+
+    by: str = ""
+
+
+Action = CardEntered | DealerChange | OneMoreRound | VoidRound
+Line = Observation | Action
