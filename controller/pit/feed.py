@@ -1,0 +1,66 @@
+"""Server-Sent Events for many screens, none of which can hold up the sender or another screen."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+MAX_BACKLOG = 256
+
+
+def _frame(event: str, data: object) -> bytes:
+    # JSON escapes every line break, so no text in `data` can end the event.
+    return b"event: %s\ndata: %s\n\n" % (event.encode(), msgspec.json.encode(data))
+
+
+class Subscription:
+    """One screen's place in the feed. It starts with a snapshot, and starts again with one if it falls behind."""
+
+    def __init__(self, snapshot: Callable[[], object]) -> None:
+        self._snapshot = snapshot
+        self._backlog: list[bytes] = []
+        self._needs_snapshot = True
+        self._ready = asyncio.Event()
+        self._ready.set()
+
+    def offer(self, frame: bytes) -> None:
+        if len(self._backlog) < MAX_BACKLOG:
+            self._backlog.append(frame)
+        else:
+            self._needs_snapshot = True
+        self._ready.set()
+
+    async def take(self) -> bytes:
+        """Wait for news, and return all of it."""
+        await self._ready.wait()
+        self._ready.clear()
+        backlog, self._backlog = self._backlog, []
+        if self._needs_snapshot:
+            self._needs_snapshot = False
+            return _frame("snapshot", self._snapshot())  # which already holds all that the backlog told
+        return b"".join(backlog)
+
+
+class Feed:
+    def __init__(self, snapshot: Callable[[], object]) -> None:
+        self._snapshot = snapshot
+        self._subscriptions: set[Subscription] = set()
+
+    @property
+    def screens(self) -> int:
+        return len(self._subscriptions)
+
+    def publish(self, event: str, data: object) -> None:
+        frame = _frame(event, data)
+        for subscription in self._subscriptions:
+            subscription.offer(frame)
+
+    @contextmanager
+    def subscribe(self) -> Iterator[Subscription]:
+        subscription = Subscription(self._snapshot)
+        self._subscriptions.add(subscription)
+        try:
+            yield subscription
+        finally:
+            self._subscriptions.remove(subscription)

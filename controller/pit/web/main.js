@@ -1,0 +1,44 @@
+import { connect } from "./link.js";
+import { EVENTS, apply } from "./store.js";
+import { createTableScreen } from "./table.js";
+import { clockTime } from "./words.js";
+
+let state;
+let screen;
+let drawDue = false;
+
+function onEvent(event, data) {
+  if (event === "snapshot") start(data);
+  else apply(state, event, data);
+  if (!drawDue) requestAnimationFrame(draw);
+  drawDue = true;
+}
+
+function start(snapshot) {
+  state = snapshot;
+  screen = createTableScreen(state.tables[0], state.steps);
+  screen.update();
+  document.querySelector("main").replaceChildren(screen.element);
+  document.title = `${state.tables[0].settings.id} · Pitwatch`;
+  document.body.dataset.link = "live";
+}
+
+function draw() {
+  drawDue = false;
+  try {
+    screen.update();
+  } catch (error) {
+    onDead();
+    throw error;
+  }
+}
+
+function onDead() {
+  const table = state?.tables[0];
+  const since = table ? `Nothing below has been updated since ${clockTime(table, table.now)}. ` : "";
+  document.querySelector("#dead-link-detail").textContent = `${since}Watch the table yourself. Reconnecting…`;
+  document.title = "NO LINK · Pitwatch";
+  document.body.dataset.link = "dead";
+}
+
+connect({ events: EVENTS, onEvent, onDead });

@@ -1,0 +1,50 @@
+// Money, times and sensors in the pit's words.
+
+export function money(cents) {
+  const digits = cents % 100 ? 2 : 0;
+  return `$${(Math.abs(cents) / 100).toLocaleString("en-AU", { minimumFractionDigits: digits })}`;
+}
+
+/** The table's own wall clock at `t`, whatever the browser's time zone. */
+export function clockTime(table, t) {
+  return new Date((table.local_start + t) * 1000).toISOString().slice(11, 19);
+}
+
+export function ago(table, t) {
+  const seconds = Math.max(0, Math.floor(table.now - t));
+  if (seconds < 60) return `${seconds} s ago`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ago`;
+  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min ago`;
+}
+
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function owed(amount) {
+  return `${amount < 0 ? "Player" : "House"} is owed ${money(amount)}`;
+}
+
+/** Numbered sections get the usual "s"; a house sheet's headings stand as they are. */
+export function citation({ section, rules }) {
+  if (!section) return "House control";
+  return `${/^\d/.test(section) ? "s " : ""}${section}, ${rules}`;
+}
+
+const SOURCES = {
+  shoe: "cards from the shoe",
+  "dealer.card": "the dealer's card sensor",
+  sweep: "the sweep signal",
+  shuffle: "the shuffle button",
+  cut_card: "the cutting-card button",
+};
+const BOX_SOURCES = { bet: "bets", insurance: "insurance", card: "card sensors" };
+
+export function evidence(sources) {
+  const onBoxes = Object.entries(BOX_SOURCES).flatMap(([kind, words]) => {
+    const boxes = sources.filter((source) => /^\d/.test(source) && source.endsWith(kind)).map(parseFloat);
+    return boxes.length ? [`${words} on ${boxes.length > 1 ? "boxes" : "box"} ${boxes.sort().join(", ")}`] : [];
+  });
+  const others = sources.filter((source) => !/^\d/.test(source)).map((source) => SOURCES[source] ?? source);
+  return [...others, ...onBoxes].join("; ");
+}
