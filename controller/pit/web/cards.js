@@ -60,7 +60,7 @@ function pip(suit, x, y, size) {
 }
 
 function face([rank, suit]) {
-  if (rank === "A") return pip(suit, FACE.x - 3, FACE.y + 22, 2.2);
+  if (rank === "A") return pip(suit, FACE.x, FACE.y + 4, 2.2);
   if (rank in HEADGEAR) return court(rank, suit);
   const [sides, middle] = PIPS[rank];
   const at = (column, row) => pip(suit, FACE.x + column * 12, FACE.y + row * 42, row > 0 ? -0.75 : 0.75);

@@ -57,5 +57,5 @@ export function drawTag(x, y, text, look, size) {
   const width = size * (0.56 * text.length + 0.9);
   const plate = svg("rect", { x: -width / 2, y: -size * 0.66, width, height: size * 1.32, rx: size * 0.66 });
   const words = svg("text", { y: size * 0.35, "font-size": size }, text);
-  return placed(x, y, Math.min(1, 172 / width), svg("g", { class: `tag ${look}` }, plate, words));
+  return placed(x, y, Math.min(1, 160 / width), svg("g", { class: `tag ${look}` }, plate, words));
 }

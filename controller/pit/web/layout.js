@@ -7,7 +7,7 @@ import { money } from "./words.js";
 
 const FELT = { width: 1400, height: 950 };
 const BOX = { width: 184, height: 560 };
-const BOX_ROOM = { x: 0, foot: 326, width: 172, height: 316, maxScale: 1.25 };
+const BOX_ROOM = { x: 0, foot: 326, width: 172, height: 316, maxScale: 1.1 };
 const DEALER_ROOM = { x: 0, foot: 232, width: 440, height: 226, maxScale: 1.35 };
 const NO_HAND = { cards: [] };
 
@@ -97,6 +97,6 @@ function drawCaption({ wager, due = null }) {
 }
 
 function drawNumber({ box, flagged, in_play }) {
-  const note = flagged ? " Alert" : in_play ? " to play" : "";
+  const note = flagged ? " · Alert" : in_play ? " · Turn" : "";
   return drawTag(0, 535, `${box}${note}`, "number", 31);
 }

@@ -5,32 +5,19 @@ import { clockTime } from "./words.js";
 
 let state;
 let screen;
-let drawDue = false;
 
 function onEvent(event, data) {
   if (event === "snapshot") start(data);
   else apply(state, event, data);
-  if (!drawDue) requestAnimationFrame(draw);
-  drawDue = true;
+  screen.update();
 }
 
 function start(snapshot) {
   state = snapshot;
   screen = createTableScreen(state.tables[0], state.steps);
-  screen.update();
   document.querySelector("main").replaceChildren(screen.element);
   document.title = `${state.tables[0].settings.id} · Pitwatch`;
   document.body.dataset.link = "live";
-}
-
-function draw() {
-  drawDue = false;
-  try {
-    screen.update();
-  } catch (error) {
-    onDead();
-    throw error;
-  }
 }
 
 function onDead() {

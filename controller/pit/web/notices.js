@@ -16,8 +16,11 @@ export function createNotices(table) {
   const showAlerts = alertList(table, list);
   const showFooter = redrawing(footer, ([any, dropped]) => (any ? unlisted(dropped) : drawNoAlerts(table)));
   const showUnverified = redrawing(unverified, (data) => drawUnverified(table, ...data));
+  let newest;
 
   function update(current) {
+    if (current[0]?.id !== newest) alerts.scrollTop = 0; // a list left scrolled down must not hide a new alert
+    newest = current[0]?.id;
     showFaults(faultsOf(table));
     showAlerts(current);
     showFooter([current.length > 0, table.dropped.alerts + table.dropped.warnings]);
@@ -113,7 +116,7 @@ function drawFault(table, { t, device, problem, remedy, sources = [] }) {
 
 function drawUnverified(table, items, dropped) {
   if (!items.length) return [];
-  const heading = html("h2", "label", icon("unverified"), html("b", "", "Unverified"), "nobody is at fault");
+  const heading = html("h2", "label", icon("unverified"), html("b", "", "Unverified"), "the sensors could not tell");
   const rows = items.toReversed().map(({ t, box, message }) => {
     const when = html("time", "", clockTime(table, t));
     return html("li", "unverified", when, html("span", "", box && html("b", "", `Box ${box} · `), message));

@@ -1,0 +1,128 @@
+from contextlib import ExitStack
+from threading import Event
+
+import pytest
+from playwright.sync_api import expect
+from yarl import URL
+
+from controller.pit.board import KEPT
+from drivers.observations import DeviceStatus
+from tests.pit import samples
+from tests.pit.samples import box, hand, view, violation
+
+
+@pytest.fixture
+def open_screen(page):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+
+    def open_(**settings):
+        served = stack.enter_context(samples.Served(samples.board(**settings)))
+        page.goto(served.url)
+        expect(page.locator("body")).to_have_attribute("data-link", "live")
+        return served
+
+    with ExitStack() as stack:
+        yield open_
+    assert errors == []
+
+
+def test_an_alert_tells_everything_in_table_time_and_can_be_corrected(page, open_screen):
+    screen = open_screen(started="2020-01-02T23:59:00+10:00", adaptation=True)
+    screen.show(view=view(box(3, hand("AH QS", 21, blackjack=True)), dealer_name="Ana"), finding=violation())
+    alert = page.locator(".alert[data-code=payout-wrong]")
+    expect(alert).to_contain_text("BJ01 · Box 3")
+    for words in ["Player is owed $12.50", "00:00:35 · Dealer Ana · s 15(1), Queensland", "House remedy", "Adaptation"]:
+        expect(alert.get_by_text(words)).to_be_visible()
+    expect(page.locator(".status")).to_have_text("1 new violation")
+    expect(page.locator("[data-box='3']")).to_contain_text("Alert")
+
+    screen.show(finding=violation(box=4, amount=100_000))
+    screen.show(finding=samples.corrected())
+    expect(page.locator(".alert.corrected")).to_contain_text("Box 3")
+    expect(page.locator(".alert.violation")).to_contain_text("House is owed $1,000")
+    expect(page.locator(".alert")).to_have_count(2)
+    expect(page.locator("[data-box='3']")).not_to_contain_text("Alert")
+
+
+def test_the_layout_shows_hands_money_and_doubt(page, open_screen):
+    split = box(1, hand("8S 3D KH", 21), hand("8H 2C?", 10), chips=5000, insurance=1250)
+    open_screen().show(view=view(split, box(7, hand("7D --", None))), card_time=-200)
+    first, last = page.locator("[data-box='1']"), page.locator("[data-box='7']")
+    expect(first.locator(".tag")).to_have_text(["21", "10?", "$50", "Ins. $12.50", "Wager $25", "1"])
+    expect(first.locator(".uncertain")).to_have_attribute("data-card", "2C")
+    expect(last.locator(".unread")).to_contain_text("UNREAD")
+    expect(page.locator(".steps .current")).to_have_text("Players' turns")
+    expect(page.locator(".readings")).to_contain_text("5 min ago")
+    assert first.bounding_box()["x"] > last.bounding_box()["x"]  # the dealer, at the top, has box 1 on the left
+
+
+def test_doubts_and_faults_are_not_violations(page, open_screen):
+    screen = open_screen()
+    fault = DeviceStatus(1, "chip reader", False, ("2.bet", "1.bet", "sweep"), "No answer.", "Check the cable.")
+    screen.show(finding=samples.unverified(), device=fault)
+    screen.show(finding=samples.warning())
+    expect(page.locator(".alert.warning")).to_have_attribute("data-code", "unshuffled")
+    expect(page.locator("li.unverified")).to_contain_text("Box 5")
+    expect(page.locator("article.fault")).to_contain_text("Not monitored the sweep signal; bets on boxes 1, 2")
+    expect(page.locator("[data-box='2']")).to_contain_text("Not read")
+    expect(page.locator(".violation")).to_have_count(0)
+
+    screen.show(device=DeviceStatus(2, "chip reader", True))
+    expect(page.locator(".fault")).to_have_count(0)
+
+
+def test_markup_stays_text(page, open_screen):
+    markup = "<img src=x onerror=alert(1)>"
+    screen = open_screen(name=markup, rules=markup)
+    finding = violation(title=markup, message=markup, remedy=markup)
+    screen.show(view=view(dealer_name=markup), finding=finding, device=DeviceStatus(1, markup, False, (), markup))
+    for place in ["article.fault", "h1", ".rules", ".readings", ".title", ".facts"]:
+        expect(page.locator(place)).to_contain_text(markup)
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_lost_server_shows_and_nothing_is_missed_or_doubled(page, open_screen):
+    screen = open_screen()
+    screen.show(finding=violation(box=1))
+    expect(page.locator(".alert")).to_have_count(1)
+    expect(page.locator("#dead-link")).to_be_hidden()
+    screen.close()
+    expect(page.locator("#dead-link")).to_be_visible()
+
+    screen.board.show_finding(violation(box=2))
+    with samples.Served(screen.board, URL(screen.url).port):
+        expect(page.locator(".alert .place")).to_have_text(["BJ01 · Box 2", "BJ01 · Box 1"])
+        expect(page.locator("#dead-link")).to_be_hidden()
+
+
+def test_a_hung_controller_shows_although_its_socket_is_open(page, open_screen):
+    screen = open_screen()
+    release = Event()
+    screen.loop.call_soon_threadsafe(release.wait)
+    try:
+        expect(page.locator("#dead-link")).to_contain_text("Nothing below has been updated since")
+        expect(page.locator("#dead-link")).to_be_visible()
+    finally:
+        release.set()
+    expect(page.locator("#dead-link")).to_be_hidden()
+
+
+def test_the_page_does_not_grow_and_says_what_it_dropped(page, open_screen):
+    screen = open_screen()
+    for _ in range(KEPT["alerts"] + 5):
+        screen.show(finding=violation())
+    expect(page.locator(".unlisted")).to_have_text("5 earlier, no longer listed")
+    expect(page.locator(".alert")).to_have_count(KEPT["alerts"])
+
+
+def test_a_crowded_table_fits_a_wall_a_tablet_and_a_phone(page, open_screen):
+    long_hand = hand("2S 3H AD 2C 4H AS 2D 3C", 18)
+    crowd = [box(number, long_hand, long_hand, insurance=1250) for number in range(1, 10)]
+    open_screen(boxes=9, name="High limit 12").show(view=view(*crowd, dealer_name="W" * 80), finding=violation())
+    expect(page.locator(".alert")).to_be_visible()
+    for width, height in [(1920, 1080), (1180, 820), (820, 1180), (390, 844)]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        expect(page.locator(".alert .title")).to_be_in_viewport()
