@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+# The rig and the tests start `pitwatch` by name.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: help demo test lint constraints
+
+help:
+	@echo "make demo         play a simulated table and serve its pit screen (ARGS='--port 9000')"
+	@echo "make test         run the tests (ARGS='tests/pit -x')"
+	@echo "make lint         check style and types"
+	@echo "make constraints  pin new dependencies in constraints.txt (ARGS=--upgrade renews every pin)"
+
+demo: .venv/installed-run
+	@$(BIN)/pitwatch-rig demo $(ARGS)
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# uv resolves for every Python from 3.11 up at once, which pip cannot.
+constraints: | $(BIN)/pip
+	$(INSTALL) uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--quiet --no-annotate --custom-compile-command "make constraints" --output-file constraints.txt $(ARGS)
+
+.venv/installed-test: EXTRAS := [test]
+.venv/installed-lint: EXTRAS := [lint]
+.venv/installed-run .venv/installed-test .venv/installed-lint: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Pitwatch$(EXTRAS) into .venv"
+	@$(INSTALL) --constraint constraints.txt --editable ".$(EXTRAS)"
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11))" 2>/dev/null || { \
+		echo "Pitwatch needs Python 3.11 or later, but '$(PYTHON) --version' says: $$($(PYTHON) --version 2>&1)"; \
+		echo "Install a newer one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.13"; exit 1; } >&2
+	@$(PYTHON) -m venv .venv || { \
+		echo "Could not make .venv. On Debian or Raspberry Pi OS: sudo apt install python3-venv"; exit 1; } >&2
