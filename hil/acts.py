@@ -50,4 +50,20 @@ class Mistake:
     amount: int | None = None
 
 
-Act = Draw | Land | Stack | Signal | Mistake
+@dataclass(frozen=True, slots=True)
+class DealerChange:
+    """A new dealer takes the table, and is about to burn cards."""
+
+    t: float
+    dealer: str
+    burn_cards: int
+
+
+@dataclass(frozen=True, slots=True)
+class OneMoreRound:
+    """A supervisor directs one more round after the cutting card."""
+
+    t: float
+
+
+Act = Draw | Land | Stack | Signal | Mistake | DealerChange | OneMoreRound
