@@ -1,0 +1,1 @@
+"""Devices that speak their makers' protocols, written apart from the product's codecs."""

@@ -1,0 +1,1 @@
+"""What carries bytes and pin levels between the emulators and the controller."""
