@@ -69,6 +69,9 @@ def test_doubts_and_faults_are_not_violations(page, open_screen):
     expect(page.locator("[data-box='2']")).to_contain_text("Not read")
     expect(page.locator(".violation")).to_have_count(0)
 
+    screen.show(finding=violation())
+    expect(page.locator(".status")).to_contain_text("and 1 device fault")
+
     screen.show(device=DeviceStatus(2, "chip reader", True))
     expect(page.locator(".fault")).to_have_count(0)
 

@@ -139,6 +139,7 @@ def test_a_stalled_screen_holds_up_neither_another_screen_nor_shutdown(board, mo
                 board.show_finding(samples.unverified("x" * 50_000))
                 seen.append((await next_event(events, "finding"))["id"])
         stalled.close()
+        events.close()
         return seen
 
     assert run(scenario()) == list(range(1, 301))

@@ -54,15 +54,16 @@ function statusOf(table, alerts) {
   const recent = alerts.filter((alert) => !alert.correction && isRecent(table, alert));
   const violations = recent.filter(({ kind }) => kind === "violation");
   const faults = faultsOf(table);
-  if (violations.length) return { kind: "violation", text: counted(violations.length, "new violation") };
-  if (faults.length) return { kind: "fault", text: counted(faults.length, "device fault") };
+  const faulty = faults.length > 0 && counted(faults.length, "device fault");
+  if (violations.length) return { kind: "violation", text: counted(violations.length, "new violation"), also: faulty };
+  if (faulty) return { kind: "fault", text: faulty };
   if (recent.length) return { kind: "warning", text: counted(recent.length, "new warning") };
   if (table.view?.step === "unfollowed") return { kind: "unverified", text: "Round not followed" };
   return { kind: "calm", text: "Watching" };
 }
 
-function drawStatus({ kind, text }) {
-  return html("p", `status ${kind}`, icon(kind), text);
+function drawStatus({ kind, text, also }) {
+  return html("p", `status ${kind}`, icon(kind), text, also && html("small", "", `and ${also}`));
 }
 
 function readingsOf(table) {
