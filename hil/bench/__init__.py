@@ -1,0 +1,1 @@
+"""A table's hardware and a running controller, put together."""

@@ -1,0 +1,1 @@
+"""Scenarios: short plays with the alerts that must follow."""

@@ -1,0 +1,40 @@
+"""Runs the rig's work so that Ctrl-C, SIGTERM or a closed terminal stops everything that it started."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+import click
+
+Result = TypeVar("Result")
+
+
+def run_until_stopped(work: Coroutine[Any, Any, Result]) -> Result:
+    """Raises `click.Abort` after a signal, once the work has cleaned up."""
+    try:
+        return asyncio.run(_cancel_on_signal(work))
+    except asyncio.CancelledError:
+        raise click.Abort from None
+
+
+async def side_by_side(*jobs: Coroutine[Any, Any, Result]) -> list[Result]:
+    """Like `gather`, but when one job fails the others have cleaned up before its error is raised."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(job) for job in jobs]
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return [task.result() for task in tasks]
+
+
+async def _cancel_on_signal(work: Coroutine[Any, Any, Result]) -> Result:
+    task = asyncio.create_task(work)
+
+    def cancel_once() -> None:
+        if not task.cancelling():  # a second Ctrl-C must not cut the cleaning up short
+            task.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, cancel_once)
+    return await task
