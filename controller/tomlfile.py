@@ -1,7 +1,13 @@
-"""Reads a TOML file that people edit into a typed structure."""
+"""Reads a TOML file that people edit into a typed structure, and explains what is wrong with one."""
 
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from pathlib import Path
-from typing import TypeVar
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
@@ -9,9 +15,110 @@ from controller.errors import InputError
 
 T = TypeVar("T")
 
+MOST_BYTES = 256 * 1024
+
+_TYPE_WORDS = {
+    "int": "a whole number",
+    "float": "a number",
+    "decimal": "a number",
+    "str": "text in quotes",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a section",
+}
+
 
 def load_toml(path: Path, shape: type[T]) -> T:
+    document = _parse(path)
+    for key, problem in _problems("", document, shape):
+        raise InputError(f"{path}: {key}: {problem}" if key else f"{path}: {problem}")
+    return msgspec.convert(document, shape, str_keys=True)
+
+
+def suggest(word: object, valid: Iterable[object]) -> str:
+    """The words that follow a refusal: the nearest valid choice, or else all of them."""
+    choices = {str(choice).lower(): str(choice) for choice in valid}
+    if nearest := get_close_matches(str(word).lower()[:100], choices, n=1):
+        return f"did you mean `{choices[nearest[0]]}`?"
+    return "expected one of " + ", ".join(f"`{choice}`" for choice in choices.values())
+
+
+def _parse(path: Path) -> dict[str, Any]:
     try:
-        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=shape)
-    except (OSError, UnicodeError, msgspec.DecodeError) as error:
-        raise InputError(f"{path}: {error}") from error
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+        if len(raw) > MOST_BYTES:
+            raise InputError(f"{path}: larger than {MOST_BYTES // 1024} KB, which is too large for settings")
+        return tomllib.loads(raw.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: lists are nested too deeply") from error
+    except ValueError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error
+
+
+def _problems(key: str, value: Any, shape: Any) -> Iterator[tuple[str, str]]:
+    """Innermost first, since msgspec's own path leaves out a mapping's keys and offers no near match."""
+    bare = _bare(shape)
+    origin, arguments = get_origin(bare), get_args(bare)
+    if isinstance(value, dict) and isinstance(bare, type) and issubclass(bare, msgspec.Struct):
+        yield from _section_problems(key, value, bare)
+    elif isinstance(value, dict) and len(arguments) == 2 and origin not in (Union, UnionType, tuple, Literal):
+        for name, item in value.items():
+            if get_origin(arguments[0]) is Literal:
+                yield from _problems(key, name, arguments[0])
+            yield from _problems(_join(key, name), item, arguments[1])
+    elif isinstance(value, list) and (origin in (list, set, frozenset) or arguments[1:] == (...,)):
+        for number, item in enumerate(value, 1):
+            yield from _problems(f"{key} (number {number})", item, arguments[0])
+    try:
+        msgspec.convert(value, shape, str_keys=True)
+    except msgspec.ValidationError as error:
+        yield key, _reword(str(error), value, bare)
+
+
+def _section_problems(key: str, section: dict[str, Any], shape: type[msgspec.Struct]) -> Iterator[tuple[str, str]]:
+    fields = {field.encode_name: field for field in msgspec.structs.fields(shape)}
+    for name, value in section.items():
+        if name not in fields:
+            yield _join(key, name), f"unknown key; {suggest(name, fields)}"
+        else:
+            yield from _problems(_join(key, name), value, fields[name].type)
+    for name, field in fields.items():
+        if field.required and name not in section:
+            yield _join(key, name), "missing, and it has no default"
+
+
+def _bare(shape: Any) -> Any:
+    """The type without its constraints or its `| None`."""
+    arguments = [argument for argument in get_args(shape) if argument is not NoneType]
+    if get_origin(shape) is Annotated or (get_origin(shape) in (Union, UnionType) and len(arguments) == 1):
+        return _bare(arguments[0])
+    return shape
+
+
+def _join(key: str, name: str) -> str:
+    name = name if re.fullmatch(r"[\w-]{1,60}", name) else json.dumps(name[:60])
+    return f"{key}.{name}" if key else name
+
+
+def _reword(message: str, value: Any, shape: Any) -> str:
+    found = "a section" if isinstance(value, dict) else "a list" if isinstance(value, list) else _as_typed(value)
+    if get_origin(shape) is Literal:
+        return f"{found} is not a choice; {suggest(value, get_args(shape))}"
+    if not message.startswith("Expected "):
+        return message
+    expected = re.sub(r", got `.*", "", message.removeprefix("Expected "))
+    expected = re.sub(r"`([\w| ]+)`", lambda types: _in_words(types[1].split(" | ")), expected, count=1)
+    return f"expected {expected}, found {found}"
+
+
+def _in_words(types: list[str]) -> str:
+    return " or ".join(_TYPE_WORDS.get(name, name) for name in types if name != "null")
+
+
+def _as_typed(value: object) -> str:
+    return json.dumps(value, default=str, ensure_ascii=False)[:60]

@@ -1,0 +1,1 @@
+"""The lists that staff keep in spreadsheets: chips and card barcodes."""

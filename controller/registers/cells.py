@@ -1,0 +1,51 @@
+"""UIDs, amounts and flags as people write them. Each parser raises `ValueError` with words for that person."""
+
+import re
+
+LONGEST_FLAG = 100
+
+_UID = re.compile(r"[Ee]0[0-9A-Fa-f]{14}")
+_CURRENCY = re.compile(r"^(?:[A-Z]{0,2}\$|[£€]|AUD)|(?:[$£€]|AUD)$")
+_AMOUNT = re.compile(
+    r"(?P<whole>\d{1,8}|[1-9]\d{0,2}(?P<group>[,.'])\d{3}(?:(?P=group)\d{3})?)(?:(?!(?P=group))[.,](?P<part>\d\d?))?",
+    re.ASCII,
+)
+_NOT_A_FLAG = {"", "-", "0", "false", "n", "n/a", "na", "no", "none", "null", "ok"}
+
+
+def parse_uid(text: str) -> int:
+    if _UID.fullmatch(text):
+        return int(text, 16)
+    digits = re.sub(r"[\s:'-]", "", text).upper().removeprefix("0X")
+    if _UID.fullmatch(digits):
+        return int(digits, 16)
+    shown = repr(text.strip()[:40])
+    if re.fullmatch(r"\d([.,]\d+)?E\+?\d{1,3}", digits):
+        raise ValueError(f"a spreadsheet has turned the UID into the number {shown}; format the column as text")
+    if re.fullmatch(r"[0-9A-F]{14}E0", digits):
+        raise ValueError(f"the UID {shown} has its bytes in reverse; write it with E0 first")
+    raise ValueError(f"{shown} is not a UID; expected 16 hexadecimal digits that start with E0")
+
+
+def parse_cents(text: str, *, comma_groups: bool = True) -> int:
+    """`comma_groups` says whether a bare `1,000` is known to be a thousand."""
+    shown = repr(text.strip()[:40])
+    amount = _AMOUNT.fullmatch(_CURRENCY.sub("", "".join(text.split())))
+    if not amount:
+        raise ValueError(f"{shown} is not a value; expected dollars, such as 25 or $2.50")
+    doubtful = amount["group"] == "." or (amount["group"] == "," and not comma_groups and "$" not in text)
+    if doubtful and not amount["part"]:
+        raise ValueError(f"{shown} could be thousands or a fraction; write it without the separator")
+    cents = int(re.sub(r"\D", "", amount["whole"]) + (amount["part"] or "").ljust(2, "0"))
+    if not cents:
+        raise ValueError("a chip cannot be worth nothing")
+    return cents
+
+
+def parse_flag(text: str) -> str:
+    flag = " ".join(text.split())
+    if re.fullmatch(r"\d{2,3}(\.\d+)?|[2-9]", flag):
+        raise ValueError(f"the flag {flag!r} looks like the rest of the value; quote a value that holds a comma")
+    if len(flag) > LONGEST_FLAG:
+        raise ValueError(f"the flag is longer than {LONGEST_FLAG} characters")
+    return "" if flag.lower() in _NOT_A_FLAG else flag

@@ -1,0 +1,1 @@
+"""One live table: its settings, its devices, and the loop that feeds the judge."""

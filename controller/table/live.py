@@ -1,0 +1,115 @@
+"""Puts a live table together, and runs it until it is told to stop."""
+
+import asyncio
+import signal
+import time
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+import msgspec
+import structlog
+
+from controller.errors import InputError
+from controller.judge.judge import Judge
+from controller.pit.board import Board
+from controller.pit.server import serve
+from controller.table.alarm import Alarm
+from controller.table.config import Config
+from controller.table.config_checks import load_config, load_rules
+from controller.table.gpio_worker import GpioWorker
+from controller.table.hardware import barcodes_for, build_reader, build_shoe
+from controller.table.reader_worker import ReaderWorker
+from controller.table.recording import Recording, capture_name
+from controller.table.register_worker import RegisterWorker
+from controller.table.service import TableService
+from controller.table.shoe_worker import ShoeWorker
+from controller.table.workers import Worker, running
+from drivers.faults import Outlet
+from drivers.links.link import Link
+from drivers.observations import Observation
+
+FIRST_WORD_WITHIN = 3.0  # seconds that `started` waits to hear whether each device is there
+
+log = structlog.get_logger()
+
+
+async def run_table(config_path: Path, capture: Path | None, trace: Path | None) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    await LiveTable(config_path, capture, trace).run(stop)
+
+
+class LiveTable:
+    """Making one reads every file, and so refuses bad input, before any device opens."""
+
+    def __init__(self, config_path: Path, capture: Path | None, trace: Path | None) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._origin = time.monotonic()
+        self._outlet = Outlet(self._hand_over, lambda: round(time.monotonic() - self._origin, 4))
+        self._capture, self._trace = capture, trace
+        self._config = config = load_config(config_path)
+        self._table = config.header()
+        rules = load_rules(config_path, self._table)
+        self._judge = Judge(self._table, rules, config.remedies)
+        self._board = Board(self._table, rules.title, rules.adaptation)
+        self._links: dict[str, Link] = {}
+        self._gpio = GpioWorker(config.gpio, self._outlet)
+        self._workers = self._build_workers(config)
+
+    async def run(self, stop: asyncio.Event) -> None:
+        async with AsyncExitStack() as stack:
+            # The port comes first: a second controller is turned away before it touches the first one's files.
+            url = await stack.enter_async_context(serve(self._board, self._config.screen.port))
+            self._start_capture()
+            self._service = TableService(self._judge, self._board, Alarm(self._gpio), self._start_trace())
+            stack.enter_context(running(self._workers))
+            await self._first_words(stop)
+            settings = msgspec.to_builtins(self._config)
+            log.info("started", url=url, monotonic_origin=self._origin, fit_out=self._table.fit_out, config=settings)
+            await stop.wait()
+        log.info("stopped")
+
+    def _build_workers(self, config: Config) -> list[Worker]:
+        shoe = build_shoe(config.shoe)
+        self._links["shoe"] = shoe.link
+        register = RegisterWorker(Path(config.chips.register), self._outlet)
+        workers: list[Worker] = [ShoeWorker(shoe, barcodes_for(config.shoe), self._outlet), register]
+        for section in config.readers:
+            reader = build_reader(section)
+            self._links[section.name] = reader.link
+            workers.append(
+                ReaderWorker(
+                    reader,
+                    section,
+                    self._outlet,
+                    look_up=register.look_up,
+                    strategy=config.polling.strategy,
+                    weights=lambda: self._service.attention,
+                )
+            )
+        return [*workers, self._gpio] if config.gpio.pins() else workers
+
+    def _start_capture(self) -> None:
+        if self._capture:
+            for name, link in self._links.items():
+                link.tap = Recording(self._capture / capture_name(name), self._outlet).write
+
+    def _start_trace(self) -> Recording | None:
+        if not self._trace:
+            return None
+        if self._trace.suffix == ".gz":
+            raise InputError(f"{self._trace}: a live trace is not compressed; leave out the .gz")
+        trace = Recording(self._trace, self._outlet)
+        trace.write(msgspec.json.encode(self._table) + b"\n")
+        return trace
+
+    async def _first_words(self, stop: asyncio.Event) -> None:
+        devices = {worker.health.device for worker in self._workers}
+        deadline = time.monotonic() + FIRST_WORD_WITHIN
+        while not (devices <= self._service.heard_from or stop.is_set() or time.monotonic() > deadline):
+            await asyncio.sleep(0.01)
+
+    def _hand_over(self, observation: Observation) -> None:
+        with suppress(RuntimeError):  # the loop has closed while this thread waited on its device
+            self._loop.call_soon_threadsafe(lambda: self._service.accept(observation))

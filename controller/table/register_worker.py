@@ -1,0 +1,60 @@
+"""Keeps the chip register in step with its file."""
+
+import time
+from pathlib import Path
+from threading import Event
+
+import structlog
+
+from controller.errors import InputError
+from controller.registers.chips import Chip, ChipRegister
+from drivers.faults import DeviceError, Health, Outlet
+
+LOOK_EVERY = 0.5
+PAUSE = 0.0005
+
+log = structlog.get_logger()
+
+
+class RegisterWorker:
+    def __init__(self, path: Path, outlet: Outlet) -> None:
+        self.health = Health(outlet, "chip register")
+        self._path = path
+        self._loaded = self._version()
+        self._register = ChipRegister.load(path)
+
+    def look_up(self, uid: str) -> Chip | None:
+        return self._register.get(uid)
+
+    def serve(self, stop: Event) -> None:
+        if not self.health.failing:
+            self.health.ok()
+        previous = self._loaded
+        while not stop.wait(LOOK_EVERY):
+            version = self._version()
+            if version == previous != self._loaded:  # a file that is still being saved is left alone
+                self._loaded = version
+                self._reload()
+            previous = version
+
+    def close(self) -> None:
+        """It holds nothing open."""
+
+    def _reload(self) -> None:
+        try:
+            register = ChipRegister.load(self._path, pause=lambda: time.sleep(PAUSE))
+            if not register and self._register:
+                raise InputError(f"{self._path}: it lists no chips")
+        except InputError as error:
+            raise DeviceError(str(error), "Mend the file. The last good register stays in use.") from error
+        if self._version() == self._loaded:
+            self._register = register
+            self.health.ok()
+            log.info("register", chips=len(register))
+
+    def _version(self) -> tuple[int, ...]:
+        try:
+            file = self._path.stat()
+        except OSError:
+            return ()
+        return file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns

@@ -1,0 +1,1 @@
+"""What a technician does with a table that is not in play."""

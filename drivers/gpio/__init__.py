@@ -1,0 +1,1 @@
+"""Card sensors, buttons, the lamp and the buzzer."""

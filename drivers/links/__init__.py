@@ -1,0 +1,1 @@
+"""Byte streams to devices: serial, TCP and USB."""

@@ -1,0 +1,1 @@
+"""RFID readers, which list the chips on one antenna at a time."""
