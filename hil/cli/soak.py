@@ -37,7 +37,8 @@ def _show(seed: int, report: Report) -> None:
     score, fitting = report.score, report.fitting
     click.echo(
         f"{'FAIL' if report.problems else 'pass'}  seed {seed}, {fitting.shoe} and {fitting.readers[0]}\n"
-        f"      line faults {report.line_faults}; honest rounds {score.honest_rounds}; false alerts {score.false_alerts}\n"
+        f"      line faults {report.line_faults}; honest rounds {score.honest_rounds}; "
+        f"false alerts {score.false_alerts}\n"
         f"      results stated {score.results_right} of {score.results_due}; wrong {score.results_wrong}\n"
         f"      mistakes named {score.named.total()} of {score.faults.total()}; "
         f"not scored, being near a line fault, {report.excused}"

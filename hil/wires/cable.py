@@ -4,7 +4,7 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 
-LATE_BY = 1.5  # seconds: longer than any reader takes to answer
+LATE_BY = 2.0  # seconds: longer than any reader takes to answer
 
 
 class Cable(ABC):
