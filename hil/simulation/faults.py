@@ -20,6 +20,10 @@ class Fault:
     ready: Callable[[Script], bool] = lambda script: True  # can it happen in the coming round?
     up: str = ""  # the dealer's first card that it needs, to save trying rounds in vain
 
+    @property
+    def shows_in_chips(self) -> bool:
+        return not self.codes[0].startswith(("deal", "draw", "play-order", "shuffle", "extra-card"))
+
 
 def _two_boxes(script: Script) -> bool:
     return len(script.seats) >= 2
@@ -36,10 +40,6 @@ def _card_used_up(script: Script) -> bool:
 
 def _shoe_spent(script: Script) -> bool:
     return script.shoe.can_overrun
-
-
-def _cut_card(shift: Shift) -> bool:
-    return shift.has_cut_card
 
 
 def _one_bettor(shift: Shift) -> bool:
@@ -66,10 +66,11 @@ TENS = "TJQK"
 _FAULTS = [
     # The shoe
     Fault("dealt-past-cut-card", ("shuffle-missed",), "The dealer starts another round after the cutting card.",
-          _cut_card, _shoe_spent),
+          lambda shift: shift.has_cut_card, _shoe_spent),
     Fault("shuffle-skipped", ("shuffle-missed",), "The dealer does not shuffle between rounds.",
           lambda shift: shift.house.shuffles_every_round and not shift.continuous_shuffler, _shoe_spent),
-    Fault("surplus-card", ("extra-card",), "A card from another set comes out of the shoe.", _cut_card, _card_used_up),
+    Fault("surplus-card", ("extra-card",), "A card from another set comes out of the shoe.",
+          lambda shift: shift.has_cut_card, _card_used_up),
 
     # Wagers
     Fault("under-minimum", ("wager-limit",), "The dealer accepts a wager under the minimum.",
@@ -107,8 +108,8 @@ _FAULTS = [
     # Blackjacks
     Fault("blackjack-left", ("blackjack-paid-late",), "The dealer leaves a blackjack unpaid while others draw.",
           ready=_two_boxes, up="23456789"),
-    Fault("blackjack-paid-against-ten", ("blackjack-paid-early",), "The dealer shows a ten and pays a blackjack at once.",
-          up=TENS),
+    Fault("blackjack-paid-against-ten", ("blackjack-paid-early",),
+          "The dealer shows a ten and pays a blackjack at once.", up=TENS),
     Fault("blackjack-paid-evens", PAYOUT, "The dealer pays a blackjack at 1 to 1.", up="23456789"),
 
     # The players' turns

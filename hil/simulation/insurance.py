@@ -33,15 +33,14 @@ def insure_unlawfully(script: Script, name: str) -> None:
 def collect_insurance(script: Script) -> None:
     for box in script.boxes:
         if box.insurance:
-            script.wait(0.3, 0.8)
+            script.wait(0.5, 1)
             script.dealer_sets(box.insurance_spot, "insurance", 0)
             box.net -= box.insurance
             box.insurance = 0
-            script.wait(0.2, 0.5)
 
 
 def pay_insurance(script: Script, box: Box) -> None:
-    script.wait(1, 2)
+    script.reach_for(box)
     evens = script.may_err("insurance-paid-evens", box, -box.insurance)
     cents = box.insurance * (1 if evens else 2)
     pay_out(script, box.insurance_spot, "paid", cents, at_once=evens)
@@ -70,7 +69,7 @@ def _answer(script: Script, box: Box) -> None:
         _insure(script, box, cents)
         script.linger()
     elif hand.blackjack and house.even_money and script.sometimes(0.3):
-        script.wait(1, 2)
+        script.reach_for(box)
         pay_out(script, box.spot, "paid", box.wager)
         box.net, hand.settled = box.wager, True
         leave_to_player(script, box, box.spot)

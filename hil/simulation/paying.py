@@ -29,21 +29,22 @@ def take_stakes(script: Script, box: Box, hand: Hand) -> None:
 
 
 def collect_bust(script: Script, box: Box, hand: Hand) -> None:
-    script.wait(0.4, 1.3)
-    script.linger()
+    script.reach_for(box, 0.4, 1.3)
     take_stakes(script, box, hand)
     box.net -= hand.stake
     hand.settled = True
     if len(box.hands) == 1 and script.sometimes(0.2):
         script.idle_moves.append(Move(script.clock + script.seconds(1.5, 8), box.spot, "next", usual_bet(script)))
+    script.wait(0.4, 0.8)
 
 
 def leave_to_player(script: Script, box: Box, spot: str) -> None:
     """A spot is settled. Its player takes the winnings, with or without the stake, at once, later, or not yet."""
-    if not script.sometimes(0.75):
+    # A losing wager that vanished before the sweep would pass for one that the dealer collected late.
+    if not script.sometimes(0.75) or (script.erred_on(box) and script.made("loser-left")):
         return
     t = script.clock + (script.seconds(0.1, 1) if script.rng.random() < 0.3 else script.seconds(1, 9))
-    if script.mistake and script.mistake.box == box.number:
+    if script.erred_on(box):
         t = max(t, script.evidence_until)
     piles = dict.fromkeys(move.pile for move in script.moves if move.spot == spot) | {"wager": None}
     kept = "wager" if script.rng.random() < 0.55 else ""

@@ -34,6 +34,7 @@ class Script:
     start: float = 0.0
     dealt: float = 0.0
     last_to_draw: int = 0
+    evidence_until: float = 0.0
 
     def fork(self) -> "Script":
         """A copy, taken before the first card, in which to try the round."""
@@ -76,10 +77,16 @@ class Script:
         self.acts.append(Draw(self.clock, card, readable=self.rng.random() >= self.shift.unread_rate))
         return card
 
-    def deal(self, hand: Hand, at: int | Literal["dealer"], ranks: str = "") -> None:
+    def place_card(self, hand: Hand, at: int | Literal["dealer"], ranks: str = "") -> None:
         hand.cards.append(POINTS[self.draw(ranks)[0]])
-        self.acts.append(Land(self.clock + self.rng.uniform(0.11, 0.3) * min(self.shift.pace, 1), at))
-        self.wait(0.5, 0.9)
+        self.clock += self.rng.uniform(0.11, 0.3) * min(self.shift.pace, 1)
+        self.acts.append(Land(self.clock, at))
+
+    def deal(self, hand: Hand, at: int | Literal["dealer"], ranks: str = "") -> None:
+        """Place a card, and reach for the next."""
+        drawn = self.clock
+        self.place_card(hand, at, ranks)
+        self.clock = max(self.clock, drawn + self.seconds(0.5, 0.9))
 
     def player_sets(self, spot: str, pile: str, cents: int) -> None:
         self.moves.append(Move(self.clock, spot, pile, cents))
@@ -95,15 +102,28 @@ class Script:
         if self.plan is None or not self.intends(name):
             return False
         self.mistake = Mistake(self.clock, name, self.plan.story, self.plan.codes, box.number if box else None, amount)
+        if self.plan.shows_in_chips:
+            self.hold_evidence()
         return True
 
     def may_err(self, name: str, box: Box, amount: int | None = None) -> bool:
         """Like `errs`, but pass up half of the chances, so that the mistake is not always on the first box."""
         return self.intends(name) and self.rng.random() < 0.5 and self.errs(name, box, amount)
 
-    @property
-    def evidence_until(self) -> float:
-        return self.mistake.t + EVIDENCE_SECONDS if self.mistake else 0.0
+    def made(self, name: str) -> bool:
+        return self.mistake is not None and self.mistake.name == name
+
+    def erred_on(self, box: Box) -> bool:
+        return self.mistake is not None and self.mistake.box == box.number
+
+    def hold_evidence(self) -> None:
+        self.evidence_until = self.clock + EVIDENCE_SECONDS
+
+    def reach_for(self, box: Box, least: float = 1, most: float = 2) -> None:
+        """The dealer gets to a box's chips, but not before a mistake on that box has had time to be read."""
+        self.wait(least, most)
+        if self.erred_on(box):
+            self.linger()
 
     def linger(self) -> None:
         """Leave the chips as they are until the mistake, if one has been made, has had time to be read."""

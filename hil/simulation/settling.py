@@ -1,5 +1,7 @@
 """Settling each box, from the dealer's right, and sweeping the layout."""
 
+from dataclasses import replace
+
 from hil.simulation.hands import ACE, TEN, Box, Hand, loss_to_blackjack, three_to_two, winnings
 from hil.simulation.insurance import collect_insurance, pay_insurance
 from hil.simulation.paying import leave_to_player, pay_in_larger_chips, pay_out, take_stakes
@@ -15,7 +17,7 @@ def pay_early_blackjacks(script: Script) -> None:
         blackjacks.remove(script.rng.choice(blackjacks))
     for box in blackjacks:
         if up != TEN or script.intends("blackjack-paid-against-ten"):
-            script.wait(0.5, 1.5)
+            script.reach_for(box, 0.5, 1.5)
             early = script.errs("blackjack-paid-against-ten", box)
             _settle_hand(script, box, box.hands[0], three_to_two(box.wager, script.shift.smallest_chip))
             leave_to_player(script, box, box.spot)
@@ -33,17 +35,22 @@ def settle(script: Script) -> None:
     script.wait(1.5, 3)
     script.linger()
     script.signal("swept")
+    if script.mistake and script.made("loser-left"):
+        script.mistake = replace(script.mistake, t=script.clock)  # until now, it could still have been collected
 
 
 def _settle_box(script: Script, box: Box) -> None:
     if box.hands[0].blackjack and script.last_to_draw and script.intends("blackjack-left"):
         script.clock += EVIDENCE_SECONDS
         script.errs("blackjack-left", box)
-    for hand in reversed(box.live_hands):
-        script.wait(1, 2)
-        if script.mistake and script.mistake.box == box.number and script.mistake.amount is None:
-            script.linger()
+    else:
+        script.reach_for(box)
+    for index, hand in enumerate(reversed(box.live_hands)):
+        if index:
+            script.wait(1, 2)
         _settle_hand(script, box, hand, winnings(hand, script.dealer, script.shift.smallest_chip))
+    if script.erred_on(box) and script.mistake and script.mistake.amount:
+        script.hold_evidence()
     leave_to_player(script, box, box.spot)
 
 
@@ -57,7 +64,7 @@ def _settle_hand(script: Script, box: Box, hand: Hand, due: int) -> None:
         pay_in_larger_chips(script, box, hand, cents)
     elif cents > 0:
         pay_out(script, box.spot, pile, cents, at_once=bool(excess))
-    if excess and script.mistake and script.mistake.name == "mispay-put-right":
+    if excess and script.made("mispay-put-right"):
         script.linger()
         script.wait(0.5, 3)
         cents = due
@@ -93,9 +100,7 @@ def _settle_against_blackjack(script: Script, box: Box) -> None:
         pay_insurance(script, box)
     if not box.live_hands and owing >= 0:
         return
-    script.wait(1, 2)
-    if script.mistake and script.mistake.box == box.number:
-        script.linger()
+    script.reach_for(box)
     box.net -= owing
     if owing < 0:
         script.dealer_sets(box.spot, "returned", -owing)

@@ -31,6 +31,8 @@ class Turn:
 
     def play(self) -> None:
         hand = self._box.hands[0]
+        if self._script.erred_on(self._box):
+            self._script.linger()
         self._think()
         if not hand.pair and not self._may_double(hand):
             self._tamper(hand)
@@ -92,7 +94,6 @@ class Turn:
         self._hit(first)
         # Split 5s with one card between them would pass for a lawful double.
         if first.cards[0] != 5 and self._script.errs("split-hand-left-short"):
-            self._script.linger()
             return
         if self._house.deals_to_both_split_hands:
             self._hit(second)
