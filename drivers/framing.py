@@ -1,7 +1,7 @@
 """Cuts a byte stream into frames, with a bounded buffer, and finds its place again after damage."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -20,10 +20,10 @@ class Garbled(Message, tag="garbled", frozen=True):
 
 
 class Decoder(Protocol[T_co]):
-    def feed(self, data: bytes) -> list[T_co]:
+    def feed(self, data: bytes) -> Sequence[T_co]:
         """The messages that these bytes complete."""
 
-    def flush(self) -> list[T_co]:
+    def flush(self) -> Sequence[T_co]:
         """The line has gone quiet, so what is left will never be completed."""
 
 
@@ -75,6 +75,6 @@ class LineCutter:
         self._held = rest[: self.LONGEST + 1]
         return [Garbled() if len(line) > self.LONGEST else line for line in lines if line]
 
-    def flush(self) -> list[bytes | Garbled]:
+    def flush(self) -> list[Garbled]:
         held, self._held = self._held, b""
         return [Garbled("a line arrived without its end")] if held else []

@@ -26,6 +26,8 @@ class TableService:
         self.heard_from: set[str] = set()
         self._judge, self._board, self._alarm, self._trace = judge, board, alarm, trace
         self._t = 0.0
+        self._view_due = False
+        self._shown = judge.revision
         self._show_view()
 
     def accept(self, line: Line) -> None:
@@ -56,11 +58,12 @@ class TableService:
             (log.info if line.ok else log.warning)("device", **msgspec.structs.asdict(line))
 
     def _show_view(self) -> None:
-        self._view_due: bool = False
-        self._shown: int = self._judge.revision
+        self._view_due = False
+        self._shown = self._judge.revision
         self._board.show_view(self._judge.view())
 
 
 def _log_finding(finding: Finding) -> None:
     write = log.warning if isinstance(finding, Violation | Warned) else log.info
-    write("finding", **msgspec.to_builtins(finding, str_keys=True))
+    fields = dict.fromkeys(finding.__struct_fields__) | msgspec.to_builtins(finding, str_keys=True)
+    write("finding", **fields)

@@ -1,0 +1,40 @@
+"""Turns captured bytes into lines that a person or `jq` can read."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from drivers.framing import Decoder, Message
+from drivers.readers import feig_codec
+from drivers.readers.metratec_codec import MetratecDecoder
+from drivers.shoes.barcode import BarcodeDecoder
+from drivers.shoes.beetek import BeetekDecoder
+from drivers.shoes.messages import Drawn, Scanned, interpret
+from drivers.shoes.ssi import SsiDecoder
+
+DECODERS: dict[str, Callable[[], Decoder[Message]]] = {
+    "beetek": BeetekDecoder,
+    "barcode": BarcodeDecoder,
+    "ssi": SsiDecoder,
+    "feig": feig_codec.FeigDecoder,
+    "metratec": MetratecDecoder,
+}
+
+
+def decode_capture(device: str, chunks: Iterable[bytes], barcodes: Mapping[str, str]) -> Iterator[object]:
+    """A capture holds no times, so a card's `t` is its message's place in the file."""
+    for place, message in enumerate(_messages(DECODERS[device](), chunks)):
+        if isinstance(message, Drawn) or (isinstance(message, Scanned) and message.code in barcodes):
+            yield interpret(message, barcodes, float(place))
+        else:
+            yield _spelt_out(message) if isinstance(message, feig_codec.Reply) else message
+
+
+def _messages(decoder: Decoder[Message], chunks: Iterable[bytes]) -> Iterator[Message]:
+    for chunk in chunks:
+        yield from decoder.feed(chunk)
+    yield from decoder.flush()
+
+
+def _spelt_out(reply: feig_codec.Reply) -> dict[str, object]:
+    uids = feig_codec.uids_in(reply.data) if reply.command == feig_codec.INVENTORY else None
+    content = {"data": reply.data.hex(" ").upper()} if uids is None else {"uids": uids}
+    return {"type": "reply", "command": f"{reply.command:02X}", "status": f"{reply.status:02X}", **content}
