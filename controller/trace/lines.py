@@ -1,5 +1,6 @@
 """The lines of a trace that no sensor makes: the table's settings and what staff did."""
 
+from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -27,6 +28,16 @@ class Table(Event, tag="table", kw_only=True, omit_defaults=False):
     bettors_per_box: Annotated[int, Meta(ge=1, le=3)] = 1
     continuous_shuffler: bool = False
     busted_split: Literal["stays-lost", "returned"] = "stays-lost"  # when the dealer then makes blackjack
+
+    def __post_init__(self) -> None:
+        try:
+            datetime.fromisoformat(self.started)
+        except ValueError:
+            raise ValueError("`started` must be a date and time, such as 2027-01-02T20:00:00+10:00") from None
+
+    def clock(self, t: float) -> datetime:
+        """The table's local time at `t`."""
+        return datetime.fromisoformat(self.started) + timedelta(seconds=t - self.t)
 
 
 class CardEntered(Event, tag="card_entered"):

@@ -1,0 +1,245 @@
+"""The judge of one table. Live play and `pitwatch check` give it the same lines, one at a time and in order."""
+
+from collections.abc import Mapping, Sequence
+
+from controller.judge.attention import weigh_spots
+from controller.judge.breach import Breach
+from controller.judge.findings import Finding, Warned
+from controller.judge.layout import lay_out
+from controller.judge.procedure import procedure_for
+from controller.judge.readings import DEALER, Drawn
+from controller.judge.rounds import Candidate, Rounds
+from controller.judge.search import Setting
+from controller.judge.shoe import UNSHUFFLED_RUN, Shoe
+from controller.judge.timing import LANDING, NEVER
+from controller.judge.tracker import Felt, Spot
+from controller.judge.view import TableView
+from controller.judge.wording import Wording, unverified
+from controller.rules.ruleset import RuleSet
+from controller.trace.lines import CardEntered, DealerChange, Line, OneMoreRound, Table, VoidRound
+from drivers.observations import Card, CutCard, DeviceStatus, Landed, Read, Shuffle, Swept
+
+NOTHING: tuple[Finding, ...] = ()
+_SAME_INSTANT = 0.001
+
+
+class Judge:
+    def __init__(self, table: Table, rules: RuleSet, remedies: Mapping[str, str] | None = None) -> None:
+        self.revision = 0  # changes whenever the view may have
+        self._felt = Felt(table.boxes)
+        self._spots = self._felt.spots
+        self._setting = Setting(table, rules, procedure_for(rules), self._felt)
+        self._wording = Wording(rules, remedies or {})
+        self._rounds = Rounds(self._setting, self._wording)
+        self._shoe = Shoe(table, rules)
+        self._lost: dict[str, tuple[str, ...]] = {}  # each failed device's sources
+        self._last_card = Drawn(-NEVER, None)
+        self._burnt: Drawn | None = None
+        self._shuffled = -NEVER
+        self._surplus: list[tuple[float, Breach]] = []  # extra cards, until it is clear which round they are in
+        self._rivalries: set[frozenset[str]] = set()
+        self._dealer_name = ""
+        self._now = table.t
+
+    def observe(self, line: Line) -> Sequence[Finding]:
+        self._now = now = line.t
+        try:
+            if type(line) is Read:
+                spot = self._spots[line.spot]
+                if spot.see(line):
+                    return self._conclude(self._spot_changed(spot))
+                return NOTHING if now < self._rounds.due else self._conclude(self._rounds.review(now))
+            overdue = self._rounds.review(now) if now >= self._rounds.due and type(line) is not Landed else []
+            return self._conclude(overdue + self._take(line))
+        except Exception as error:  # our own bug must neither stop the table nor be laid on the dealer
+            current = self._rounds.current
+            self._rounds = Rounds(self._setting, self._wording)
+            self._rounds.interrupt(now, "")
+            return [unverified(now, current.start if current else None, "internal-error", detail=_where(error))]
+
+    def view(self) -> TableView:
+        view = lay_out(self._rounds.current, self._setting, self._now)
+        view.shuffle_due, view.dealer_name = self._shoe.shuffle_due, self._dealer_name
+        return view
+
+    def attention(self) -> Mapping[str, float]:
+        """How much of the reader's time each spot deserves now, where 1 is ordinary."""
+        return weigh_spots(self._rounds.current, self._felt, self._now)
+
+    @property
+    def open_round(self) -> float | None:
+        """The start of a round on which the last word has not been said."""
+        current = self._rounds.current
+        return current.start if current and not (current.stated or current.dropped) else None
+
+    def _take(self, line: Line) -> list[Finding]:  # noqa: C901 - one case for each type of line
+        now = line.t
+        match line:
+            case Card():
+                return self._card(Drawn(now, line.card))
+            case Landed() if not self._is_lost(f"{line.at}.card"):
+                return self._landed(DEALER if line.at == "dealer" else line.at)
+            case Swept() if not self._is_lost("sweep") and not self._is_lost("shoe"):
+                return self._notice_silence() + self._rounds.end(now, swept=True)
+            case Shuffle() if not self._is_lost("shuffle"):
+                self._shoe.shuffle()
+                self._shuffled = now
+                return [] if self._is_lost("shoe") else self._notice_silence() + self._rounds.end(now, swept=False)
+            case CutCard() if not self._is_lost("cut_card"):
+                self._shoe.cut_card(now)
+            case DeviceStatus():
+                return self._device(line)
+            case CardEntered():
+                return self._enter(line)
+            case DealerChange():
+                self._dealer_name, self._shoe.to_burn = line.dealer, max(self._shoe.to_burn, line.burn_cards)
+            case OneMoreRound():
+                self._shoe.one_more_round()
+            case VoidRound():
+                return self._rounds.interrupt(now, "round-void")
+        return []
+
+    def _is_lost(self, source: str) -> bool:
+        return bool(self._lost) and any(source in sources for sources in self._lost.values())
+
+    def _card(self, card: Drawn) -> list[Finding]:
+        burnt = self._shoe.to_burn > 0
+        findings = self._notice_silence() if card.t - self._last_card.t > LANDING else []
+        self._last_card = card
+        if burnt:
+            self._shoe.to_burn -= 1
+        else:
+            findings += self._deal(card)
+        self._burnt = card if burnt else None
+        return findings + (self._count(card, card.face, burnt) if card.face else [])
+
+    def _deal(self, card: Drawn) -> list[Finding]:
+        findings = self._rounds.card(card, self._burnt)
+        if card.face is None and (current := self._rounds.current) and not current.dropped:
+            findings.append(unverified(self._now, current.start, "unread-card", detail=str(len(current.cards))))
+        return findings
+
+    def _count(self, card: Drawn, face: str, burnt: bool) -> list[Finding]:
+        findings: list[Finding] = []
+        if breach := self._shoe.count(face, burnt):
+            self._surplus.append((card.t, breach))
+        if self._shoe.overrun:
+            self._shoe.forget()
+            findings.append(unverified(self._now, self._start_of(card.t), "counts-unreliable"))
+        if not burnt and self._shoe.proves_unshuffled(face):
+            findings.append(
+                Warned(
+                    t=self._now,
+                    round_start=self._start_of(card.t),
+                    code="unshuffled",
+                    title="Cards look unshuffled",
+                    message=f"{UNSHUFFLED_RUN} cards in a row came out in the order of a new deck.",
+                    remedy="Stop the table and inspect the stack.",
+                )
+            )
+        return findings
+
+    def _landed(self, seat: int) -> list[Finding]:
+        card, now = self._last_card, self._now
+        in_time = now < card.t + LANDING
+        if in_time and card.seat is None:
+            card.seat = seat
+            if card is not self._burnt:
+                return self._rounds.review(now)
+            self._burnt, self._shoe.to_burn = None, 0  # the dealer burnt nothing
+            return self._deal(card) + self._rounds.review(now)
+        if not (in_time and card.seat == seat):
+            for rival in self._rounds.rivals:
+                if not rival.finished:
+                    rival.excuse = rival.excuse or "card-missed"
+        return []
+
+    def _spot_changed(self, spot: Spot) -> list[Finding]:
+        for rival in self._rounds.rivals:
+            rival.recheck(spot.box)
+        findings = self._rounds.review(self._now)
+        if spot.rival:
+            pair, spot.rival = frozenset({spot.name, spot.rival.name}), None
+            if pair not in self._rivalries:
+                self._rivalries.add(pair)
+                detail = "Spots " + " and ".join(sorted(pair))
+                findings.append(unverified(self._now, self._start_of(self._now), "chip-on-two-spots", spot.box, detail))
+        return findings
+
+    def _notice_silence(self) -> list[Finding]:
+        return self._lose([spot for spot in self._spots.values() if spot.silent_at(self._now)])
+
+    def _lose(self, spots: list[Spot]) -> list[Finding]:
+        lost = [spot for spot in spots if spot.lose()]
+        for spot in lost:
+            for rival in self._rounds.rivals:
+                rival.search.auditor.forget(spot.box)
+        return [finding for spot in lost for finding in self._spot_changed(spot)]
+
+    def _device(self, status: DeviceStatus) -> list[Finding]:
+        was_lost = self._lost.pop(status.device, ())
+        sources = () if status.ok else status.sources
+        if sources:
+            self._lost[status.device] = sources
+        findings = self._lose([self._spots[source] for source in sources if source in self._spots])
+        if "shoe" in (*sources, *was_lost):
+            findings += self._rounds.interrupt(self._now, "card-missed")
+        if "shuffle" in (*sources, *was_lost):
+            self._shoe.forget()
+            self._shoe.shuffles_seen = not (self._is_lost("shuffle") or self._setting.table.continuous_shuffler)
+        if set(sources) - set(was_lost):
+            findings.append(unverified(self._now, self.open_round, "sensor-lost", detail=f"The {status.device}"))
+        return findings
+
+    def _enter(self, entry: CardEntered) -> list[Finding]:
+        """Judges the round of an unread or misread card again."""
+        for each in (*self._rounds.rivals, *reversed(self._rounds.past)):
+            card = next((card for card in each.cards if abs(card.t - entry.drawn) < _SAME_INSTANT), None)
+            if card and not each.dropped:
+                return self._correct(card, entry.card) + self._judge_again(each)
+        return [unverified(self._now, None, "entry-unmatched")]
+
+    def _correct(self, card: Drawn, face: str) -> list[Finding]:
+        before, card.face = card.face, face
+        if card.t > self._shuffled:
+            self._shoe.uncount(before or "")
+            if breach := self._shoe.count(face, burnt=False):
+                self._surplus.append((card.t, breach))
+        return []
+
+    def _judge_again(self, changed: Candidate) -> list[Finding]:
+        in_play = changed in self._rounds.rivals
+        for each in self._rounds.rivals if in_play else [changed]:
+            each.stated = False
+            each.replay(0)
+        return self._rounds.review(self._now) if in_play else changed.judge(self._now, True) + changed.state(self._now)
+
+    def _conclude(self, findings: list[Finding]) -> list[Finding]:
+        """Adds the shoe's own breaches, which wait until it is clear which round they belong to."""
+        self.revision += 1
+        rounds = self._rounds
+        if rounds.rivals and not rounds.settled:
+            return findings
+        first = rounds.rivals[0] if rounds.rivals else None
+        if first and not (first.announced or first.lone_card) and first.trusted and not first.start_unseen:
+            first.announced = True
+            if breach := self._shoe.begin_round(first.start):
+                self._surplus.clear()
+                findings.insert(0, self._wording.violation(self._now, first.start, breach))
+        if self._surplus:
+            findings += [self._wording.violation(self._now, self._start_of(t), each) for t, each in self._surplus]
+            self._surplus = []
+        return findings
+
+    def _start_of(self, t: float) -> float | None:
+        """The start of the round that was in play at `t`."""
+        rounds = (*self._rounds.past, *self._rounds.rivals[:1])
+        return next((each.start for each in reversed(rounds) if each.start <= t <= each.over), None)
+
+
+def _where(error: BaseException) -> str:
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    place = f" in {trace.tb_frame.f_globals['__name__']}, line {trace.tb_lineno}" if trace else ""
+    return type(error).__name__ + place

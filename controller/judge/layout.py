@@ -1,0 +1,104 @@
+"""Draws the table from the readings. A card's place is certain only where they all agree."""
+
+from collections.abc import Sequence
+
+from controller.judge.procedure import BETTING, PLAYING, SETTLING, UNFOLLOWED
+from controller.judge.readings import DEALER, Box, Drawn, Reading
+from controller.judge.round import Round
+from controller.judge.search import Setting
+from controller.judge.timing import IDLE, NEVER
+from controller.judge.tracker import Felt, Spot
+from controller.judge.view import BoxView, CardView, HandView, TableView
+from controller.rules.hands import VALUES, Hand, hand_of
+
+_MOST_SHOWN = 2000  # readings; past that, cards are not placed before the judge has placed them
+
+
+def lay_out(current: Round | None, setting: Setting, now: float) -> TableView:
+    felt = setting.felt
+    boxes = [
+        BoxView(bet.box, _value(bet), _value(insurance), None, [])
+        for bet, insurance in zip(felt.bets, felt.insurance, strict=True)
+    ]
+    view = TableView(BETTING, None, HandView([], None), boxes)
+    if current is None or current.lone_card or _is_over(current, now):  # a lone card may be a burnt one
+        return view
+    view.round_start = current.start
+    if readings := likely_readings(current, felt):
+        _show_readings(view, readings, current)
+    else:
+        _show_pulses(view, current.cards)
+    return view
+
+
+def likely_readings(current: Round, felt: Felt) -> list[Reading]:
+    """The readings that the chips as they now stand favour, with the cards that the judge still waits on."""
+    readings = [reading for reading in current.search.readings if reading.step != UNFOLLOWED]
+    for card in current.cards[current.search.dealt :]:
+        if len(readings) <= _MOST_SHOWN and card.face:
+            readings = _plainest(current.search.preview(readings, card), current, felt)
+    return _plainest(readings, current, felt)
+
+
+def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Reading]:
+    staked = [bool(spot.stacks[spot.index_at(current.start + 2)].value) for spot in felt.bets]
+
+    def surprises(reading: Reading) -> int:
+        passed = DEALER if reading.dealer.cards else reading.turn
+        odd = sum(bool(box.size) != staked[box.number - 1] for box in reading.boxes if box.number <= passed)
+        unseen = sum(bool(box.raises) and not current.search.auditor.case(box).raised for box in reading.boxes)
+        unfelt = sum(card.seat is None for card in reading.dealer.cards) * sensed
+        return odd + unseen + unfelt + len(reading.breaches)
+
+    sensed = current.search.auditor.frame.table.fit_out != "bare"
+    scores = [surprises(reading) for reading in readings]
+    least = min(scores, default=0)
+    return [reading for reading, score in zip(readings, scores, strict=True) if score == least]
+
+
+def _is_over(current: Round, now: float) -> bool:
+    return current.over < NEVER or (current.stated and now >= current.cards[-1].t + IDLE)
+
+
+def _value(spot: Spot) -> int:
+    return sum(filter(None, spot.stack.chips.values()))
+
+
+def _show_readings(view: TableView, readings: Sequence[Reading], current: Round) -> None:
+    shown, auditor = readings[0], current.search.auditor
+    dealers = {reading.dealer for reading in readings}
+    view.step = shown.step
+    view.dealer = _hand(shown.dealer.cards, shown.dealer.hand, [dealer.cards for dealer in dealers])
+    for box, box_view in zip(shown.boxes, view.boxes, strict=True):
+        if not box.size:
+            continue
+        rivals = {reading.boxes[box.number - 1] for reading in readings}
+        box_view.wager = auditor.case(box).wager
+        box_view.hands = [_hand(*each, _at(rivals, i)) for i, each in enumerate(zip(box.cards, box.hands, strict=True))]
+        box_view.in_play = shown.step == PLAYING and shown.turn == box.number and box.needs_dealer
+        if shown.step == SETTLING and all(card.face for card in current.cards):
+            nets = {auditor.fit(reading, reading.boxes[box.number - 1]).net for reading in readings}
+            box_view.due = nets.pop() if len(nets) == 1 else None
+
+
+def _at(boxes: set[Box], index: int) -> list[tuple[Drawn, ...]]:
+    return [box.cards[index] if index < len(box.cards) else () for box in boxes]
+
+
+def _hand(cards: Sequence[Drawn], hand: Hand, rivals: Sequence[Sequence[Drawn]]) -> HandView:
+    shown = [CardView(card.face, all(card in rival for rival in rivals)) for card in cards]
+    if not cards or any(card.face is None for card in cards):
+        return HandView(shown, None, doubled=hand.doubled)
+    return HandView(shown, hand.total, hand.soft, hand.blackjack, hand.doubled)
+
+
+def _show_pulses(view: TableView, cards: Sequence[Drawn]) -> None:
+    """With no reading to go by, shows each card where a sensor saw it land."""
+
+    def hand_at(seat: int) -> HandView:
+        landed = [card for card in cards if card.seat == seat]
+        return _hand(landed, hand_of(*(VALUES[card.face[0]] for card in landed if card.face)), [])
+
+    view.step, view.dealer = UNFOLLOWED, hand_at(DEALER)
+    for box in view.boxes:
+        box.hands = [hand for hand in [hand_at(box.box)] if hand.cards]

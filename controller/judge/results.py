@@ -1,0 +1,64 @@
+"""States what each box was due, where every reading agrees, and says what was left unverified."""
+
+from collections.abc import Sequence
+
+from controller.judge.auditor import Auditor
+from controller.judge.findings import Finding, RoundResult
+from controller.judge.fit import Fit
+from controller.judge.readings import Box, Dealer, Reading
+from controller.judge.search import Reported
+from controller.judge.terms import decided_at
+from controller.judge.wording import unverified
+
+Account = tuple[Box, Dealer, Fit]
+
+
+def results(t: float, readings: Sequence[Reading], auditor: Auditor, reported: Reported) -> list[Finding]:
+    start = auditor.frame.start
+    net, verified, doubts = {}, [], []
+    alerted = {box for _, box, _ in reported.matters}
+    for number, accounts in enumerate(zip(*_plainest(readings, auditor), strict=True), start=1):
+        due, doubt = _verdict(accounts, number in reported.boxes)
+        if due is not None:
+            net[number] = due
+        if auditor.blind(number):
+            doubt = "spot-unread"
+        if doubt and number not in alerted and number not in reported.boxes:
+            doubts.append(unverified(t, start, doubt, number))
+        elif due is not None and not doubt and number not in alerted and number not in reported.boxes:
+            verified.append(number)
+    return [RoundResult(t=t, round_start=start, net=net, verified=verified), *doubts]
+
+
+def settlement_seen(readings: Sequence[Reading], auditor: Auditor) -> bool:
+    """Whether, in some reading, a box was paid or collected on the dealer's finished hand."""
+    fits = (auditor.fit(reading, box) for reading in readings for box in reading.boxes)
+    return any(fit.verified and fit.waits_for_dealer for fit in fits)
+
+
+def _plainest(readings: Sequence[Reading], auditor: Auditor) -> list[list[Account]]:
+    """A reading that takes a misread is enough to excuse, but does not leave open what the others agree on."""
+    accounts = [[(box, each.dealer, auditor.fit(each, box)) for box in each.boxes] for each in readings]
+    return [each for each in accounts if not any(fit.strained for _, _, fit in each)] or accounts
+
+
+def _verdict(accounts: Sequence[Account], misplayed: bool) -> tuple[int | None, str]:
+    """One box's net result if it is settled, and why its settlement is unverified if it is."""
+    dealt = [(box, dealer, fit) for box, dealer, fit in accounts if box.size]
+    if not dealt:
+        return None, ""
+    if any(_rests_on_unread_card(box, dealer) for box, dealer, _ in dealt):
+        return None, "card-unread"
+    nets = {fit.net for _, _, fit in dealt}
+    doubt = next((fit.doubt for _, _, fit in dealt if fit.doubt), "")
+    if len(dealt) < len(accounts) or len(nets) > 1:
+        return None, "result-open"
+    if None in nets or (misplayed and not all(dealer.overdrew for _, dealer, _ in dealt)):
+        return None, doubt or "result-open"
+    return nets.pop(), doubt
+
+
+def _rests_on_unread_card(box: Box, dealer: Dealer) -> bool:
+    decided = decided_at(box, dealer)
+    dealers = [card for card in dealer.cards if card.t <= decided and not all(hand.bust for hand in box.hands)]
+    return any(card.face is None for cards in (*box.cards, dealers) for card in cards)

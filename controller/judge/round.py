@@ -1,0 +1,181 @@
+"""One round: follows its lawful readings and, when none is left, names the breach or says that it cannot."""
+
+from controller.judge.auditor import Auditor
+from controller.judge.breach import EVIDENT, OF_THE_CARDS, Breach, Matter
+from controller.judge.findings import Finding, Violation
+from controller.judge.fit import Frame
+from controller.judge.naming import Charge, Suspect, charges, rivals
+from controller.judge.procedure import SETTLING, UNFOLLOWED
+from controller.judge.readings import Drawn, Reading
+from controller.judge.results import results
+from controller.judge.search import Reported, Search, Setting
+from controller.judge.timing import LANDING, NAMING, NEVER
+from controller.judge.wording import Wording, corrected, possibilities, unverified
+
+MOST_CARDS = 150
+MOST_BREACHES = 9
+
+
+class Round:
+    def __init__(self, setting: Setting, wording: Wording, cards: list[Drawn]) -> None:
+        self.cards = cards
+        self.start = cards[0].t
+        self.reported = Reported()
+        self.search = Search(setting, self.start, self.reported)
+        self.swept = NEVER
+        self.over = NEVER
+        self.suspected = NEVER  # when the last lawful reading fell
+        self.dropped = False  # it is no longer followed
+        self.excuse = ""  # a reason to doubt the evidence, and so to accuse nobody
+        self.stated = False
+        self.alerts: dict[Matter, Violation] = {}  # those not yet put right
+        self._setting = setting
+        self._wording = wording
+        self._closed = False
+
+    @property
+    def lawful(self) -> bool:
+        return self.suspected == NEVER and bool(self.search.readings)
+
+    @property
+    def finished(self) -> bool:
+        return self._closed or all(reading.step == SETTLING for reading in self.search.readings)
+
+    @property
+    def lone_card(self) -> bool:
+        """Whether it may be no round at all, but a card burnt between two."""
+        return len(self.cards) == 1 and self.cards[0].seat is None
+
+    @property
+    def placed(self) -> bool:
+        """Whether sensors saw where its cards went, but for a lost pulse or two."""
+        dealt = self.cards[: self.search.dealt]
+        unplaced = sum(card.seat is None for card in dealt)
+        return self._setting.table.fit_out == "full" and unplaced <= min(2, len(dealt) - 1)
+
+    @property
+    def due(self) -> float:
+        """When it next has something to do, if no line concerns it before then."""
+        waiting = self.search.dealt < len(self.cards) and not self.dropped
+        return min(self.cards[self.search.dealt].t + LANDING if waiting else NEVER, self.suspected + NAMING)
+
+    def add(self, card: Drawn) -> None:
+        if self.search.dealt == len(self.cards):
+            self.search.auditor.look_until(card.t)
+        self.cards.append(card)
+
+    def advance(self, now: float) -> None:
+        """Deals each card that has landed or never will. The wait also lets the antennas catch up with it."""
+        cards, search = self.cards, self.search
+        until = len(cards)
+        while until > search.dealt and cards[until - 1].seat is None and cards[until - 1].t + LANDING > now:
+            until -= 1
+        search.deal(cards, until)
+
+    def recheck(self, box: int) -> None:
+        self.search.auditor.forget(box)
+        self.search.sift()
+
+    def close(self, over: float, swept: float) -> None:
+        """No card follows. A lawful round that cannot have finished stays open, since the signal may be the mistake."""
+        self.advance(NEVER)
+        self.over, self.swept = over, swept
+        if not self.lawful or self.search.finishers():
+            self._closed = True
+            self.search.close(over, swept)
+
+    def ending_at(self, over: float) -> tuple[list[Reading], Auditor]:
+        """The readings in which the round was over by then, without closing it."""
+        auditor = Auditor(self._setting.felt, Frame(self._setting.table, self._setting.rules, self.start, over=over))
+        auditor.last_card = self.cards[-1].t
+        return self.search.allowed(self.search.finishers(), auditor), auditor
+
+    def cut(self, place: int, over: float) -> None:
+        """The cards from `place` on belong to the next round."""
+        self.cards = self.cards[:place]
+        self.over, self._closed = over, True
+        if not self.dropped:
+            self.replay(0)
+            self.search.auditor.look_until(over)
+
+    def replay(self, allowance: int) -> None:
+        dealt = len(self.cards) if self.over < NEVER else min(self.search.dealt, len(self.cards))
+        self.search = Search(self._setting, self.start, self.reported, allowance)
+        self.search.deal(self.cards, dealt)
+        self.suspected = self.suspected if allowance else NEVER
+        if self.over < NEVER:
+            self._closed = True
+            self.search.close(self.over, self.swept)
+
+    def drop(self, now: float, reason: str) -> list[Finding]:
+        if self.dropped:
+            return []
+        self.dropped, self.suspected, self.search.readings = True, NEVER, []
+        return [unverified(now, self.start, reason)] if reason else []
+
+    def judge(self, now: float, final: bool = False) -> list[Finding]:
+        """What can be said of the round now. With `final`, no more evidence is coming."""
+        if self.dropped:
+            return []
+        if len(self.cards) > MOST_CARDS or (self.search.overflowed and not self.search.allowance):
+            return self.drop(now, "too-many-readings")
+        if self.lawful:
+            return self._corrections(now) if self.alerts else []
+        if self.excuse:
+            return self.drop(now, self.excuse)
+        if self.suspected == NEVER:
+            self.suspected = now
+            self.replay(MOST_BREACHES if self.placed else 1)
+        return self._accuse(now, final or now >= self.suspected + NAMING)
+
+    def state(self, now: float) -> list[Finding]:
+        """Its results, once it has finished."""
+        if self.stated or not self.lawful or not self.finished:
+            return []
+        self.stated = True
+        return results(now, self.search.readings, self.search.auditor, self.reported)
+
+    def _accuse(self, now: float, final: bool) -> list[Finding]:
+        suspects = [Suspect(reading, self.search.unreported(reading)) for reading in self.search.readings]
+        if any(not suspect.breaches for suspect in suspects):
+            self.replay(0)  # later reads have cleared it
+            return []
+        if named := charges(suspects, self.placed, final):
+            return self._report(now, named, final)
+        if suspects and not final:
+            return []
+        if self.reported.matters - {matter for matter in self.reported.matters if matter[0] in EVIDENT}:
+            return self.drop(now, "after-breach")
+        breach = Breach("no-reading", detail=possibilities(rivals(suspects)))
+        return [self._wording.violation(now, self.start, breach), *self.drop(now, "")]
+
+    def _report(self, now: float, named: list[Charge], final: bool) -> list[Finding]:
+        findings: list[Finding] = []
+        for breach, readings, sole in named:
+            if self.reported.covers(breach):
+                continue
+            findings.append(self._wording.violation(now, self.start, breach, readings))
+            self._note(breach, findings[-1])
+            if not self.placed and breach.code not in EVIDENT and (not sole or breach.code in OF_THE_CARDS):
+                self.excuse = "after-breach"
+        if all(reading.step == UNFOLLOWED for reading in named[0].readings):
+            return findings + self.drop(now, "after-breach")
+        if self.reported.boxes.issuperset(range(1, self._setting.table.boxes + 1)):
+            findings.append(unverified(now, self.start, "after-breach"))
+        self.search.allowance, self.suspected = 0, NEVER
+        self.search.sift()
+        return findings + self.judge(now, final)
+
+    def _note(self, breach: Breach, violation: Finding) -> None:
+        self.reported.matters.add(breach.matter)
+        if breach.code in ("draw-not-allowed", "play-order") or breach.matter[0] == "wager-altered":
+            self.reported.boxes.add(breach.box)
+        elif breach.code in OF_THE_CARDS or breach.matter[0] == "deal-order":
+            self.reported.boxes.update(range(1, self._setting.table.boxes + 1))
+        if breach.due is not None and isinstance(violation, Violation):
+            self.alerts[breach.matter] = violation
+
+    def _corrections(self, now: float) -> list[Finding]:
+        breaches = self.search.auditor.breaches(self.search.readings[0]) or ()
+        mended = [breach for breach in breaches if breach.mended and breach.matter in self.alerts]
+        return [corrected(now, self.start, self.alerts.pop(breach.matter), breach) for breach in mended]

@@ -1,0 +1,126 @@
+"""Every reading of one round that the evidence so far allows."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from controller.judge.auditor import Auditor
+from controller.judge.breach import EVIDENT, Breach, Matter
+from controller.judge.fit import Frame
+from controller.judge.procedure import FIRST_DEAL, UNFOLLOWED, Procedure
+from controller.judge.readings import Deal, Drawn, Reading, blank_reading, finish, values_of
+from controller.judge.timing import NEVER
+from controller.judge.tracker import Felt
+from controller.rules.ruleset import RuleSet
+from controller.trace.lines import Table
+
+MOST_READINGS = 30_000
+_MISDEALS = ("first-deal", "box-missed", "box-without-wager")
+
+
+class Setting(NamedTuple):
+    table: Table
+    rules: RuleSet
+    procedure: Procedure
+    felt: Felt
+
+
+class Reported:
+    """What has been alerted in a round, and so no longer counts against a reading."""
+
+    def __init__(self) -> None:
+        self.matters: set[Matter] = set()
+        self.boxes: set[int | None] = set()  # where the chips may be settled as the faulty cards lie
+
+    def covers(self, breach: Breach) -> bool:
+        return breach.matter in self.matters or (breach.box in self.boxes and breach.code not in EVIDENT)
+
+
+class Search:
+    """With an allowance of 0 it keeps the lawful readings; with more, those that break at most so many rules."""
+
+    def __init__(self, setting: Setting, start: float, reported: Reported, allowance: int = 0) -> None:
+        self.auditor = Auditor(setting.felt, Frame(setting.table, setting.rules, start))
+        self.readings = [blank_reading(setting.table.boxes)]
+        self.allowance = allowance
+        self.dealt = 0
+        self.overflowed = False
+        self._setting = setting
+        self._reported = reported
+        self._sensed = False
+
+    def deal(self, cards: Sequence[Drawn], until: int) -> None:
+        """Deals the cards before place `until` that the readings have not had yet."""
+        while self.dealt < until:
+            card = cards[self.dealt]
+            self.dealt += 1
+            self._sensed = self._sensed or card.seat is not None
+            self.auditor.last_card = card.t
+            self.auditor.look_until(cards[self.dealt].t if self.dealt < len(cards) else NEVER)
+            dealing = self.readings and self.readings[0].step in FIRST_DEAL
+            self.readings = self._after(self.readings, card)
+            if len(self.readings) > MOST_READINGS:
+                self.readings, self.overflowed = [], True
+            if self.allowance and self.dealt == len(cards):
+                self.readings += self._stopped_short()
+            self.sift()
+            if self.allowance and (dealing or self.dealt <= 2 * self._setting.table.boxes + 1):
+                self._drop_needless_misdeals()
+
+    def preview(self, readings: list[Reading], card: Drawn) -> list[Reading]:
+        return self.allowed(self._after(readings, card), self.auditor)
+
+    def _after(self, readings: list[Reading], card: Drawn) -> list[Reading]:
+        setting, unlawful = self._setting, bool(self.allowance or self._reported.matters)
+        deals = [Deal(card, value, setting.procedure, setting.rules, unlawful) for value in values_of(card)]
+        return list(islice(chain.from_iterable(deal.to(readings) for deal in deals), MOST_READINGS + 1))
+
+    def sift(self) -> None:
+        self.readings = self.allowed(self.readings, self.auditor)
+
+    def allowed(self, readings: Iterable[Reading], auditor: Auditor) -> list[Reading]:
+        breaches = auditor.breaches
+        return [
+            each for each in readings if (found := breaches(each)) is not None and (not found or self._allows(found))
+        ]
+
+    def unreported(self, reading: Reading) -> list[Breach]:
+        return self._unreported(self.auditor.breaches(reading) or ())
+
+    def finishers(self) -> list[Reading]:
+        """The readings in which the round may end here, with no further breach of the procedure."""
+        finished = (finish(reading, self._setting.procedure) for reading in self.readings)
+        return [
+            after
+            for before, after in zip(self.readings, finished, strict=True)
+            if after and (after.breaches == before.breaches or not self._unreported(after.breaches))
+        ]
+
+    def close(self, over: float, swept: float) -> None:
+        self.auditor.close(over)
+        self.auditor.swept = swept
+        self.readings = self.allowed(self.finishers(), self.auditor)
+
+    def _stopped_short(self) -> list[Reading]:
+        finished = ((each, finish(each, self._setting.procedure)) for each in self.readings)
+        return [after for before, after in finished if after and after.breaches != before.breaches]
+
+    def _unreported(self, breaches: Iterable[Breach]) -> list[Breach]:
+        return list({each.matter: each for each in reversed([*breaches]) if not self._reported.covers(each)}.values())
+
+    def _allows(self, breaches: Sequence[Breach]) -> bool:
+        if not self.allowance:
+            return bool(self._reported.matters) and all(map(self._reported.covers, breaches))
+        if not self._sensed and any(breach.provision in _MISDEALS for breach in breaches):
+            return False
+        return sum(breach.code not in EVIDENT for breach in self._unreported(breaches)) <= self.allowance
+
+    def _drop_needless_misdeals(self) -> None:
+        """A misdeal explains anything, so it is no suspect once the first deal has a reading without one."""
+        sound = [
+            reading
+            for reading in self.readings
+            if not any(breach.provision in _MISDEALS for breach in self.unreported(reading))
+        ]
+        if any(reading.step not in (*FIRST_DEAL, UNFOLLOWED) for reading in sound):
+            self.readings = sound

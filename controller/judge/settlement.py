@@ -1,0 +1,137 @@
+"""Checks what happened on a spot, once its stake was decided, against what was due.
+
+Sensors cannot see who took a stack away, so chips that leave never accuse. Chips that come, or stay, may.
+"""
+
+from controller.judge.breach import Breach
+from controller.judge.fit import Fit, Frame
+from controller.judge.terms import Terms
+from controller.judge.timing import GRACE, HAND_TO_HAND, NEVER
+from controller.judge.tracker import Spot, Stack
+
+
+def settle(spot: Spot, top: int, terms: Terms, frame: Frame) -> Fit:
+    """`top` is the place in the spot's history of the stack that held the whole stake."""
+    stacks = spot.stacks
+    live = max(top, spot.index_at(terms.decided))
+    while live > top and not stacks[live].held:
+        live -= 1
+    after = [stack for stack in stacks[live + 1 :] if stack.first < frame.horizon]
+    return _Settlement(spot, stacks[live], terms, frame).follow(after)
+
+
+class _Settlement:
+    def __init__(self, spot: Spot, stake: Stack, terms: Terms, frame: Frame) -> None:
+        self._spot, self._terms, self._frame = spot, terms, frame
+        self._stake = self._standing = stake
+        self._paid = False
+        self._fit = Fit(net=terms.due - terms.staked, waits_for_dealer=terms.waits_for_dealer, doubt="payout-unseen")
+
+    def follow(self, after: list[Stack]) -> Fit:
+        terms, fit = self._terms, self._fit
+        if terms.due == terms.staked and not terms.passing - {0, terms.due} - terms.resting:
+            self._verify()  # a tie needs nothing done
+        for place, stack in enumerate(after):
+            if stack.value is None:
+                fit.doubt = fit.doubt and ("spot-unread" if stack.blind else "chip-unknown")
+                return fit
+            if self._ends_with(stack, after[place + 1 :]):
+                return fit
+            self._standing = stack
+        self._check_what_stayed()
+        return fit
+
+    def _ends_with(self, stack: Stack, later: list[Stack]) -> bool:
+        """Takes the next stack, and says whether the rest are the player's own business."""
+        terms, value = self._terms, stack.value or 0
+        if stack.first <= terms.decided:
+            return False
+        if self._is_due(value) and not (self._paid or terms.due == terms.staked == self._standing.value):
+            self._pay(stack)
+            return terms.due == 0 or (stack.held and not terms.passing)
+        if stack.chips.keys().isdisjoint(self._stake.chips):
+            self._follow_cleared(stack, later)
+            return True
+        if self._is_lawful(value):
+            return False
+        if not stack.held or (terms.passing and not later and not self._outlasts_split(stack)):
+            self._fit.strained |= value > terms.staked >= terms.due and value > max(terms.passing, default=0)
+            return False
+        self._accuse(stack, later)
+        return True
+
+    def _is_due(self, value: int) -> bool:
+        return self._terms.due <= value <= self._terms.due + self._terms.rounding
+
+    def _is_lawful(self, value: int) -> bool:
+        terms = self._terms
+        taken_in_part = (self._paid or terms.bettors > 1) and value <= terms.due
+        unsettled = value == terms.staked or (terms.bettors > 1 and value < terms.staked)
+        return taken_in_part or unsettled or value == terms.due or value in terms.resting or value in terms.passing
+
+    def _outlasts_split(self, stack: Stack) -> bool:
+        """Until then the other hand may be unsettled, and the amount would be misstated."""
+        return self._spot.seen_after(stack, stack.first + HAND_TO_HAND)
+
+    def _verify(self) -> None:
+        self._fit.verified, self._fit.doubt = True, ""
+
+    def _pay(self, stack: Stack) -> None:
+        self._paid = True
+        self._verify()
+        self._fit.dealer_acted = self._standing.last
+        if self._stake.sure > self._terms.pay_by + GRACE and stack.held:
+            self._fit.if_unswept = Breach("blackjack-at-once", self._spot.box)
+            self._fit.arrived = stack.first
+
+    def _follow_cleared(self, stack: Stack, later: list[Stack]) -> None:
+        """The stake's own chips are gone: collected, pulled, or changed for larger ones."""
+        if self._terms.due == 0:
+            self._pay(stack)
+            return
+        for each in (stack, *later):
+            if not self._paid and each.value and self._is_due(each.value) and self._terms.due != self._terms.staked:
+                self._verify()
+            if each.held:
+                break
+
+    def _accuse(self, stack: Stack, later: list[Stack]) -> None:
+        terms, fit = self._terms, self._fit
+        mended = any(each.held and self._mends(each) for each in later if each.first < self._frame.over)
+        breach = Breach(terms.provision, self._spot.box, stack.value, terms.due, terms.on_insurance, mended=mended)
+        if terms.due == 0 or not self._paid:
+            fit.verified, fit.doubt = False, "chips-added"
+        if terms.due == 0:
+            fit.breaches = (breach,)
+        else:
+            fit.if_unswept, fit.arrived = breach, stack.first
+
+    def _mends(self, stack: Stack) -> bool:
+        return stack.value is not None and self._is_due(stack.value)
+
+    def _check_what_stayed(self) -> None:
+        terms, spot, stack, over = self._terms, self._spot, self._standing, self._frame.over
+        value = stack.value or 0
+        if over == NEVER or not stack.held or stack.first > over or self._is_due(value):
+            return
+        if value > terms.due:
+            provision = "collect-loser" if value <= terms.staked else terms.provision
+        elif self._unpaid(stack):
+            provision = terms.provision
+        else:
+            return
+        if spot.seen_after(stack, over):
+            breach = Breach(provision, spot.box, value, terms.due, terms.on_insurance)
+            if value > terms.due:
+                self._fit.breaches = (breach,)
+            else:
+                self._fit.if_unswept, self._fit.arrived = breach, stack.first
+
+    def _unpaid(self, stack: Stack) -> bool:
+        """Whether a stack short of what was due cannot be what a quick player left."""
+        terms = self._terms
+        if self._paid or terms.bettors > 1 or terms.due <= terms.staked:
+            return False
+        if stack is self._stake:
+            return self._spot.watched_since <= terms.decided
+        return stack.value in terms.passing and (stack.value or 0) > terms.staked and stack.value not in terms.resting

@@ -1,0 +1,106 @@
+"""Follows the stack: burn cards, the cutting card, shuffles, copies of each card, and decks still in factory order."""
+
+from collections import Counter
+
+from controller.judge.breach import Breach
+from controller.rules.ruleset import RuleSet
+from controller.trace.lines import Table
+from drivers.observations import RANKS
+
+# A shuffled stack gives such a run about once in 200 million cards.
+UNSHUFFLED_RUN = 6
+MOST_SURPLUS = 6
+_SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+_RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
+_NEXT_IN_A_NEW_DECK = {
+    (first + suit, second + other): step
+    for step in (1, -1)
+    for suit in _SUIT_NAMES
+    for other in _SUIT_NAMES
+    for first, second in zip(RANKS[::step], RANKS[::step][1:], strict=False)
+    if suit == other
+}
+
+
+class Shoe:
+    def __init__(self, table: Table, rules: RuleSet) -> None:
+        self.to_burn = 0
+        self.shuffles_seen = not table.continuous_shuffler  # and so the checks that rest on them hold
+        self._table = table
+        self._every_round = rules.shoe.shuffle == "every-round"
+        self._copies: Counter[str] = Counter()
+        self._surplus = 0
+        self._spent_at: float | None = None  # a round that starts later needs a shuffle first
+        self._extra_rounds = 0
+        self._previous = ""
+        self._run = self._direction = 0
+        self._warned = False
+
+    @property
+    def shuffle_due(self) -> bool:
+        return self._spent_at is not None and self.shuffles_seen
+
+    def shuffle(self) -> None:
+        self.forget()
+        self.to_burn = self._table.burn_cards
+        self._warned = False
+
+    def forget(self) -> None:
+        """A shuffle may have happened unseen."""
+        self._copies.clear()
+        self._surplus = self._extra_rounds = 0
+        self._spent_at = None
+
+    def cut_card(self, t: float) -> None:
+        if self._spent_at is None:
+            self._spent_at = t
+
+    def one_more_round(self) -> None:
+        self._extra_rounds = 1
+
+    def begin_round(self, start: float) -> Breach | None:
+        """A missed shuffle, if this round needed one."""
+        overdue = self.shuffle_due and self._spent_at is not None and self._spent_at < start
+        breach = None
+        if overdue and self._extra_rounds and not self._every_round:
+            self._extra_rounds = 0
+        elif overdue:
+            self.forget()  # the dealer may have shuffled and only missed the button
+            breach = Breach("shuffle", detail="since the last one" if self._every_round else "after the cutting card")
+        if self._every_round:
+            self._spent_at = start
+        return breach
+
+    def count(self, face: str, burnt: bool) -> Breach | None:
+        """A card too many, if this one is."""
+        if not self.shuffles_seen:
+            return None
+        self._copies[face] += 1
+        decks = self._table.decks
+        if self._copies[face] <= decks:
+            return None
+        self._surplus += 1
+        name = "a burnt card" if burnt else f"the {_RANK_NAMES.get(face[0], face[0])} of {_SUIT_NAMES[face[1]]}"
+        return Breach("stack", detail=f"More copies of {name} have come out than the stack's {decks} decks hold.")
+
+    def uncount(self, face: str) -> None:
+        self._copies[face] = max(self._copies[face] - 1, 0)
+
+    @property
+    def overrun(self) -> bool:
+        return self._surplus >= MOST_SURPLUS
+
+    def proves_unshuffled(self, face: str) -> bool:
+        """Whether this card completes the stack's first run in factory order. A run goes on from one suit to the next."""
+        previous, self._previous = self._previous, face
+        step = _NEXT_IN_A_NEW_DECK.get((previous, face))
+        if step is None:
+            changes_suit = self._run > 1 and previous[0] in "AK" and face[0] in "AK"
+            self._run, self._direction = (self._run if changes_suit else 1), 0
+            return False
+        self._run = self._run + 1 if self._direction in (0, step) else 2
+        self._direction = step
+        if self._run < UNSHUFFLED_RUN or self._warned:
+            return False
+        self._warned = True
+        return True

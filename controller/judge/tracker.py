@@ -1,0 +1,196 @@
+"""Turns noisy antenna reads into each spot's history of stacks.
+
+Two agreeing reads make a stack, which may excuse. Only a held stack may accuse: one that was read again and again,
+for longer than any step of a payout, with no chip that another spot also claims.
+"""
+
+from collections.abc import Iterable
+from math import inf
+
+from controller.judge.timing import DWELL, NEVER, QUICKEST_PULL, SILENCE
+from drivers.observations import Read
+
+Chips = dict[str, int | None]
+
+# A reader misses a chip far more often than it hears a neighbour's, so a chip's absence takes more proof.
+READS_FOR_ARRIVAL = 3
+READS_FOR_ABSENCE = 4
+READS_FOR_RIVALRY = 8
+MOST_UNCONFIRMED = 32
+STACKS_KEPT = 100
+UNSEEN: Chips = {"": None}  # equals no read
+
+
+class Stack:
+    """The same chips on one spot. They came between `since` and `first`, and were still there at `last`."""
+
+    __slots__ = ("chips", "first", "flagged", "held", "last", "needs", "reads", "since", "sure", "value")
+
+    def __init__(self, chips: Chips, since: float, first: float) -> None:
+        self.chips = chips
+        self.value = None if None in chips.values() else sum(filter(None, chips.values()))
+        self.since = since
+        self.first = first
+        self.last = since
+        self.sure = since  # two reads say that nothing had been added by then
+        self.reads = 0
+        self.needs = READS_FOR_ARRIVAL
+        self.held = False
+        self.flagged: dict[str, str] | None = None
+
+    @property
+    def blind(self) -> bool:
+        return self.chips is UNSEEN
+
+
+class Spot:
+    def __init__(self, name: str, box: int, table: list["Spot"]) -> None:
+        self.name = name
+        self.box = box
+        self.stack = Stack(UNSEEN, -inf, -inf)
+        self.stacks = [self.stack]
+        self.unconfirmed: list[Read] = []
+        self.watched_since = inf  # reads have been too close together since then for a payout to slip between them
+        self.awaited = NEVER  # somebody wants to hear of the first read after this time
+        self.rival: Spot | None = None  # another spot that keeps reporting one of our chips
+        self._table = table
+        self._steady = False
+        self._heard = -inf
+
+    def see(self, read: Read) -> bool:
+        """Takes one read, and says whether there is anything new to judge."""
+        if read.partial:
+            return False
+        stack, start = self.stack, read.start
+        gap = read.t - self._heard
+        self._heard = start
+        if gap > QUICKEST_PULL:
+            self.watched_since = start
+        if self._steady and read.chips == stack.chips and gap < SILENCE and start <= self.awaited and not read.flagged:
+            stack.sure = stack.last
+            stack.last = start
+            return False
+        went_blind = gap >= SILENCE and self.lose()
+        news = self._repeat(read) if read.chips == self.stack.chips else self._differ(read)
+        self._steady = self.stack.held and not self.unconfirmed
+        return news or went_blind
+
+    def lose(self) -> bool:
+        """The antenna stopped answering, so anything may happen here until it is read again."""
+        if self.stack.blind:
+            return False
+        self._push(Stack(UNSEEN, self.stack.sure, self.stack.last))
+        self._steady = False
+        return True
+
+    def seen_after(self, stack: Stack, t: float) -> bool:
+        """Whether its chips were still there after `t`."""
+        return stack.last > t or self._await(stack, t)
+
+    def sure_after(self, stack: Stack, t: float) -> bool:
+        """Whether its chips, and no others, were there after `t`."""
+        return stack.sure > t or self._await(stack, t)
+
+    def index_at(self, t: float) -> int:
+        """The place in `stacks` of the last one that had been seen by `t`."""
+        index = len(self.stacks) - 1
+        while index and self.stacks[index].first > t:
+            index -= 1
+        return index
+
+    def silent_at(self, t: float) -> bool:
+        return t - self._heard >= SILENCE
+
+    @property
+    def latest(self) -> Chips:
+        return self.unconfirmed[-1].chips if self.unconfirmed else self.stack.chips
+
+    def _await(self, stack: Stack, t: float) -> bool:
+        if stack is self.stack and t < self.awaited:
+            self.awaited = t
+        return False
+
+    def _repeat(self, read: Read) -> bool:
+        stack = self.stack
+        if self.unconfirmed:
+            self.unconfirmed = []
+            self.watched_since = read.start
+        stack.sure, stack.last = stack.last, read.start
+        stack.reads += 1
+        news = read.start > self.awaited or (read.flagged is not None and stack.flagged is None)
+        stack.flagged = read.flagged
+        if news:
+            self.awaited = NEVER
+        if not stack.held and stack.reads >= stack.needs and stack.last - stack.first >= DWELL:
+            return self._hold(stack) or news
+        return news
+
+    def _hold(self, stack: Stack) -> bool:
+        rival = self._claimant(stack.chips)
+        stack.held = rival is None
+        if stack.reads == READS_FOR_RIVALRY and rival:
+            self.rival = rival
+        return stack.held or self.rival is not None
+
+    def _differ(self, read: Read) -> bool:
+        agreeing = [earlier for earlier in self.unconfirmed if earlier.chips == read.chips]
+        self.unconfirmed = [*self.unconfirmed[-MOST_UNCONFIRMED:], read]
+        if not agreeing or (len(agreeing) + 1 < READS_FOR_ABSENCE and self._only_strays(read.chips)):
+            return False
+        if not self._resume(read.chips):
+            self._begin(agreeing[0])
+        for each in (*agreeing, read):
+            self._repeat(each)
+        return True
+
+    def _only_strays(self, chips: Chips) -> bool:
+        added = chips.keys() - self.stack.chips.keys()
+        return bool(added) and all(self._claimant([uid]) for uid in added)
+
+    def _claimant(self, uids: Iterable[str]) -> "Spot | None":
+        for uid in uids:
+            for other in self._table:
+                if uid in other.latest and other is not self:
+                    return other
+        return None
+
+    def _resume(self, chips: Chips) -> bool:
+        """Drops a short-lived stack that was only the one before it with a chip missed."""
+        brief = self.stack
+        if brief.held or not brief.chips or len(self.stacks) < 2:
+            return False
+        before = self.stacks[-2]
+        if before.chips != chips or not brief.chips.keys() < chips.keys():
+            return False
+        self.stacks.pop()
+        self.stack = before
+        return True
+
+    def _begin(self, read: Read) -> None:
+        before = self.stack
+        only_added = before.chips.keys() <= read.chips.keys()
+        stack = Stack(read.chips, read.start if before.blind else before.sure if only_added else before.last, read.t)
+        recent = self.stacks[-3:]
+        if any(read.chips.keys() < earlier.chips.keys() for earlier in recent):
+            stack.needs = READS_FOR_ABSENCE
+        self._push(stack)
+
+    def _push(self, stack: Stack) -> None:
+        if len(self.stacks) >= 2 * STACKS_KEPT:
+            del self.stacks[:STACKS_KEPT]
+            self.stacks[0] = Stack(UNSEEN, -inf, -inf)
+        self.stacks.append(stack)
+        self.stack = stack
+        self.unconfirmed = []
+        self.awaited = NEVER
+
+
+class Felt:
+    """Every spot of one table."""
+
+    def __init__(self, boxes: int) -> None:
+        everywhere: list[Spot] = []
+        self.bets = [Spot(f"{box}.bet", box, everywhere) for box in range(1, boxes + 1)]
+        self.insurance = [Spot(f"{box}.insurance", box, everywhere) for box in range(1, boxes + 1)]
+        everywhere += self.bets + self.insurance
+        self.spots = {spot.name: spot for spot in everywhere}

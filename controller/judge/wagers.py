@@ -1,0 +1,182 @@
+"""What a box staked: the original wager, each double and split, and the first change that none of them explains."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from controller.judge.breach import Breach
+from controller.judge.fit import IMPOSSIBLE, UNDECIDED, UNSEEN_SPOT, Fit, Frame, bad_chips, broken, standing_at
+from controller.judge.readings import Box, Raise
+from controller.judge.timing import GRACE
+from controller.judge.tracker import Spot, Stack
+from controller.rules.hands import may_double, may_split
+
+# Chips that linger this long into the deal are a wager, and no longer winnings on their way to the player.
+LINGER = 1.0
+
+
+class Staking(Struct, gc=False):
+    """One account of the amounts on a box."""
+
+    wager: int
+    stakes: tuple[int, ...]  # on each hand
+    top: int  # the place in the spot's history of the stack that holds the last of them
+    bettors: int
+    proved: bool  # by held stacks, so that it may accuse
+    strained: bool
+    breaches: tuple[Breach, ...] = ()
+    totals: tuple[int, ...] = ()  # on the box before each double or split
+    departure: Stack | None = None  # the first held stack that play does not explain; settlement may
+    offer: bool = False  # the departure could be a double or a split that awaits its card
+    wrong_raise: Breach | None = None  # the departure came with a double or a split, for the wrong amount
+
+
+def missed_wager(spot: Spot, frame: Frame) -> Breach | None:
+    """The breach in passing this box over, if it certainly held a wager."""
+    stack = spot.stacks[spot.index_at(frame.start)]
+    if stack.held and stack.value and stack.value >= frame.table.min and spot.seen_after(stack, frame.start + LINGER):
+        return Breach("box-missed", spot.box, stack.value)
+    return None
+
+
+def stakings(spot: Spot, box: Box, frame: Frame) -> Sequence[Staking | Fit]:
+    """Every account of a dealt box's amounts. One that ends before the settlement is already a Fit."""
+    places = standing_at(spot, frame.start)
+    if places is None:
+        return [UNDECIDED]
+    staked = [place for place in places if spot.stacks[place].chips]
+    if not staked:
+        return [_unwagered(spot, places[-1], box)]
+    accounts = [_opening(spot, place, place != places[0], box, frame) for place in staked]
+    for added in box.raises:
+        accounts = [after for before in accounts for after in _raised(before, spot, box, added, frame)]
+    return [_walk(each, spot, box, frame) if isinstance(each, Staking) else each for each in accounts]
+
+
+def _unwagered(spot: Spot, place: int, box: Box) -> Fit:
+    empty = spot.stacks[place]
+    if not empty.held:
+        return UNDECIDED
+    late = next((stack for stack in spot.stacks[place:] if stack.chips), None)
+    dealt_at = box.cards[0][0].t
+    if late and late.since <= dealt_at + LINGER:
+        return broken(Breach("wager-timing", box.number, late.value, provisional=not late.held))
+    return broken(Breach("box-without-wager", box.number, provisional=not spot.sure_after(empty, dealt_at + LINGER)))
+
+
+def _opening(spot: Spot, place: int, follows: bool, box: Box, frame: Frame) -> Staking | Fit:
+    stack, table = spot.stacks[place], frame.table
+    if stack.value is None:
+        return UNSEEN_SPOT if stack.blind else Fit(breaches=bad_chips(stack, box.number), doubt="chip-unknown")
+    if stack.first > box.paired_at + GRACE:
+        return UNDECIDED  # it may already hold a double or a payout
+    breaches = bad_chips(stack, box.number)
+    if stack.held and stack.value < table.min:
+        breaches += (Breach("under-minimum", box.number, stack.value, table.min),)
+    if stack.held and stack.value > table.max * table.bettors_per_box:
+        breaches += (Breach("over-maximum", box.number, stack.value, table.max * table.bettors_per_box),)
+    bettors = max(1, min(table.bettors_per_box, stack.value // max(table.min, 1), len(stack.chips)))
+    strained = follows and spot.stacks[place - 1].last > frame.start + GRACE
+    return Staking(stack.value, (stack.value,), place, bettors, stack.held, strained, breaches)
+
+
+def _raised(before: Staking | Fit, spot: Spot, box: Box, added: Raise, frame: Frame) -> Iterator[Staking | Fit]:
+    """Each amount that this double or split may have been for."""
+    if isinstance(before, Fit) or before.wrong_raise:
+        yield before
+        return
+    unknown = Fit(breaches=before.breaches, doubt="wager-unseen")
+    places = standing_at(spot, added.t)
+    if places is None or any(spot.stacks[place].value is None for place in places):
+        yield unknown
+        return
+    bases = _without_busts(sum(before.stakes), before.stakes, box, added.t)
+    lawful = [
+        _add(before, spot, place, added, amount)
+        for place in places
+        if spot.stacks[place].first > added.earliest
+        for amount in ((spot.stacks[place].value or 0) - base for base in bases)
+        if _fits(added.move, amount, before, frame)
+    ]
+    last, total = spot.stacks[places[-1]], sum(before.stakes)
+    if lawful:
+        yield from lawful
+    elif (last.value or 0) <= total and last.first <= added.t and last.held:
+        yield IMPOSSIBLE if before.proved else unknown
+    elif last.held and (last.value or 0) > total:
+        wrong = Breach(f"{added.move}-amount", box.number, (last.value or 0) - total, before.wager)
+        yield replace(before, departure=last, wrong_raise=wrong)
+    else:
+        yield replace(unknown, strained=spot.stacks[places[0]].last > added.t)
+
+
+def _fits(move: str, amount: int, staking: Staking, frame: Frame) -> bool:
+    """Of several bettors, some may sit a double or a split out."""
+    if staking.bettors > 1 or (move == "double" and frame.rules.double.for_less):
+        return 0 < amount <= staking.wager
+    return amount == staking.wager
+
+
+def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> Staking:
+    stakes = list(before.stakes)
+    if added.move == "split":
+        stakes.insert(added.hand + 1, amount)
+    else:
+        stakes[added.hand] += amount
+    stack = spot.stacks[place]
+    return replace(
+        before,
+        stakes=tuple(stakes),
+        top=place,
+        proved=before.proved and stack.held,
+        strained=before.strained or (stack.first > added.t and spot.stacks[place - 1].last > added.t),
+        totals=(*before.totals, sum(before.stakes)),
+    )
+
+
+def _without_busts(total: int, stakes: Sequence[int], box: Box, t: float) -> set[int]:
+    """What a total becomes as the dealer collects the split hands that had bust by `t`."""
+    if len(stakes) == 1:
+        return {total}
+    busts = [
+        stake for hand, cards, stake in zip(box.hands, box.cards, stakes, strict=False) if hand.bust and cards[-1].t < t
+    ]
+    return {total - sum(taken) for count in range(len(busts) + 1) for taken in combinations(busts, count)} - {0}
+
+
+def _walk(staking: Staking, spot: Spot, box: Box, frame: Frame) -> Staking | Fit:
+    if staking.wrong_raise:
+        return staking
+    for stack in spot.stacks[spot.index_at(frame.start) + 1 :]:
+        if stack.first >= frame.horizon:
+            break
+        if stack.since <= frame.start + GRACE and stack.first <= spot.stacks[staking.top].first:
+            continue
+        if stack.blind or (stack.held and (stack.flagged or stack.value not in _in_play(staking, box, stack.first))):
+            return replace(staking, departure=stack, offer=_is_offer(staking, box, stack, frame))
+    return staking
+
+
+def _in_play(staking: Staking, box: Box, t: float) -> set[int]:
+    """The values that a stack which arrived by `t` may have while the box is live."""
+    totals = (*staking.totals, sum(staking.stakes))
+    dealt = sum(added.t < t for added in box.raises)
+    offered = sum(added.earliest < t for added in box.raises)
+    return {value for total in totals[dealt : offered + 1] for value in _without_busts(total, staking.stakes, box, t)}
+
+
+def _is_offer(staking: Staking, box: Box, stack: Stack, frame: Frame) -> bool:
+    if stack.value is None or stack.flagged:
+        return False
+    amounts = [stack.value - base for base in _without_busts(sum(staking.stakes), staking.stakes, box, stack.first)]
+    return any(
+        allowed and cards[-1].t < stack.first and _fits(move, amount, staking, frame)
+        for hand, cards in zip(box.hands[box.playing :], box.cards[box.playing :], strict=True)
+        for move, allowed in (
+            ("double", may_double(hand, frame.rules)),
+            ("split", may_split(hand, len(box.hands), frame.rules)),
+        )
+        for amount in amounts
+    )
