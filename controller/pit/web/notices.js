@@ -116,7 +116,7 @@ function drawFault(table, { t, device, problem, remedy, sources = [] }) {
 
 function drawUnverified(table, items, dropped) {
   if (!items.length) return [];
-  const heading = html("h2", "label", icon("unverified"), html("b", "", "Unverified"), "the sensors could not tell");
+  const heading = html("h2", "label", icon("unverified"), html("b", "", "Unverified"), "could not be checked");
   const rows = items.toReversed().map(({ t, box, message }) => {
     const when = html("time", "", clockTime(table, t));
     return html("li", "unverified", when, html("span", "", box && html("b", "", `Box ${box} · `), message));
