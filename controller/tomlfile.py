@@ -77,7 +77,7 @@ def _problems(key: str, value: Any, shape: Any) -> Iterator[tuple[str, str]]:
     try:
         msgspec.convert(value, shape, str_keys=True)
     except msgspec.ValidationError as error:
-        yield key, _reword(str(error), value, bare)
+        yield key, _reword(str(error), key, value, bare)
 
 
 def _section_problems(key: str, section: dict[str, Any], shape: type[msgspec.Struct]) -> Iterator[tuple[str, str]]:
@@ -105,12 +105,14 @@ def _join(key: str, name: str) -> str:
     return f"{key}.{name}" if key else name
 
 
-def _reword(message: str, value: Any, shape: Any) -> str:
+def _reword(message: str, key: str, value: Any, shape: Any) -> str:
     found = "a section" if isinstance(value, dict) else "a list" if isinstance(value, list) else _as_typed(value)
     if get_origin(shape) is Literal:
         return f"{found} is not a choice; {suggest(value, get_args(shape))}"
     if not message.startswith("Expected "):
         return message
+    if isinstance(value, dict) and value and key.rpartition(".")[2].isdigit():  # TOML splits a bare key at its dot
+        return f'write the key in quotes, as "{key.rpartition(".")[2]}.{next(iter(value))}"'
     expected = re.sub(r", got `.*", "", message.removeprefix("Expected "))
     expected = re.sub(r"`([\w| ]+)`", lambda types: _in_words(types[1].split(" | ")), expected, count=1)
     return f"expected {expected}, found {found}"

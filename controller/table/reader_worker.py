@@ -12,7 +12,8 @@ from drivers.observations import Read
 from drivers.readers.reader import ChipReader, Inventory
 
 SHORTEST_VISIT = 0.02  # a reader that refuses at once must not make us spin
-MOST_FAILURES = 3  # in a row, before damaged replies or unfinished reads count as lost evidence
+MOST_FAILURES = 3  # of one spot in a row, before its antenna counts as lost
+MOST_DAMAGED = 5  # replies in a row, before the whole reader does
 WARNING_LASTS = 2.0
 PATIENCE, PATIENCE_PER_CHIP = 1.25, 0.0125  # time for about 95 chips more than the spot last held
 HUGE_STACK = 200
@@ -70,6 +71,9 @@ class ReaderWorker:
             self._antennas[spot].fail(error)
             self._answered()
             return
+        except DamagedReplyError:
+            self._note_unfinished(spot)
+            raise
         self._answered()
         if found.partial and not found.uids:
             self._note_unfinished(spot)
@@ -106,7 +110,7 @@ class ReaderWorker:
 
     def _note_damage(self, error: DeviceError) -> None:
         self._damaged += 1
-        if self._damaged >= MOST_FAILURES:
+        if self._damaged >= MOST_DAMAGED:
             raise error
         self._warn_until = self._outlet.clock() + WARNING_LASTS
         self.health.warn(error)

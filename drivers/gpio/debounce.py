@@ -8,7 +8,7 @@ SETTLE = 0.04  # edges closer together than this are one contact's bounce
 HOLD_OFF = 0.15  # well under the 0.4 s between two cards
 STUCK_AFTER = 3.0
 LONGEST_BOUNCE = 0.5
-CHATTER_PRESSES, CHATTER_WINDOW = 6, 1.0
+CHATTER_PRESSES, CHATTER_WINDOW = 7, 1.0
 CALM_AFTER = 1.0
 
 Trouble = Literal["stuck", "chattering"]

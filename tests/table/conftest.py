@@ -1,0 +1,3 @@
+from tests.table.setting import table
+
+__all__ = ["table"]

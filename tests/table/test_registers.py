@@ -1,0 +1,100 @@
+import tracemalloc
+
+import pytest
+
+from controller.errors import InputError
+from controller.registers.barcodes import load_barcodes
+from controller.registers.cells import parse_cents
+from controller.registers.chips import Chip, ChipRegister, open_sheet
+from tests.drivers.frames import uid
+
+A, B = "E00401502C0B9A11", "E00401502C0B9A12"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def write(text):
+        (tmp_path / "chips.csv").write_bytes(text.encode())
+        return tmp_path / "chips.csv"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"uid,value,flag\n{A},2.5,\n{B},1000,stolen",
+        f'\ufeffUID,Value,Flag\r\n{A},$2.50,No\r\n{B},"$1,000.00",stolen\r\n',
+        f"uid;value;flag\n{A};2,50;\n{B};1.000,00;stolen\n",
+        f"Chip register\n\nflag\tuid\tvalue\tnote\n\t{A}\t2.50\tred\n\t\t\t\nstolen\t{B}\t1000\n",
+        f"uid, value, flag,,\ne0:04:01:50:2c:0b:9a:11 , A$2.50\n\n{B.lower()},1000, stolen ,,\n{A},2.5\n",
+    ],
+)
+def test_the_register_opens_as_spreadsheets_save_it(saved, text):
+    register = ChipRegister.load(saved(text))
+    assert [register.get(chip) for chip in (A, B, uid(3))] == [Chip(250), Chip(100_000, "stolen"), None]
+    assert len(register) == 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (f"{A},5\n\n{B},5\n{A.lower()},25", f"chip {A} is listed in row 2 as 5 and in row 5 as 25"),
+        (f"{A},5\n{A},5,stolen", "in row 3 as 5 stolen"),
+        (f"{A},5\n1.2E+15,5", "row 3: a spreadsheet has turned the UID into the number '1.2E\\+15'"),
+        ("119A0B2C500104E0,5", "row 2: .* in reverse"),
+        (f"{A[:-1]},5", "row 2: .* is not a UID"),
+        (",5", "row 2: '' is not a UID"),
+        (f"{A},", "row 2: '' is not a value"),
+        (f"{A},-5", "not a value"),
+        (f"{A},0", "worth nothing"),
+        (f"{A},2.500", "thousands or a fraction"),
+        (f"{A},$1,000", "looks like the rest of the value"),
+        (f"{A},2,50,stolen", "more cells than the header"),
+        (f'{A},5,"stolen\n{B},5,', "row 2: a quotation mark"),
+        ("x" * 5000, "row 2: longer than"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_doubtful_row_is_refused_by_number(saved, rows, message):
+    with pytest.raises(InputError, match=message):
+        ChipRegister.load(saved(f"uid,value,flag\n{rows}\n"))
+
+
+def test_a_file_with_no_header_is_refused(saved):
+    with pytest.raises(InputError, match="no header row with the columns uid and value"):
+        ChipRegister.load(saved(f"{A},5\n"))
+
+
+def test_a_bare_thousand_is_doubtful_where_commas_mark_fractions():
+    assert parse_cents("1,000") == parse_cents("$1,000", comma_groups=False) == 100_000
+    with pytest.raises(ValueError, match="thousands or a fraction"):
+        parse_cents("1,000", comma_groups=False)
+
+
+def test_a_large_register_is_compact_even_while_it_loads(saved):
+    chips = 40_000
+    path = saved("uid,value\n" + "".join(f"{uid(n * 256)},{n % 4 + 1}\n" for n in range(chips)))
+    tracemalloc.start()
+    register = ChipRegister.load(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert all(register.get(uid(n * 256)) == Chip((n % 4 + 1) * 100) for n in range(0, chips, 7))
+    assert peak < 1_000_000 + 20 * chips
+
+
+def test_rows_are_added_in_the_files_own_layout(saved):
+    before = f"\ufeffChips\r\nValue;Note;UID\r\n5;red;{A}"
+    path = saved(before)
+    open_sheet(path).append([{"uid": B, "value": "25"}])
+    assert path.read_bytes().decode() == f"{before}\r\n25;;{B}\r\n"
+
+
+def test_barcodes(saved):
+    assert load_barcodes(saved("Code;Card\nA01;as\n007;10 H\nX;Cut\n")) == {"A01": "AS", "007": "TH", "X": "cut"}
+
+
+@pytest.mark.parametrize("row", ["A01,KS", "A02,1S", ",AS", "9.3E+12,AS"])
+def test_a_doubtful_barcode_is_refused_by_row(saved, row):
+    with pytest.raises(InputError, match="row 3"):
+        load_barcodes(saved(f"code,card\nA01,AS\n{row}\n"))
