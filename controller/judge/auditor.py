@@ -70,15 +70,21 @@ class Auditor:
                 conditional = conditional or fit.if_unswept is not None
         return (*found, *self._before_the_sweep(reading)) if conditional else found
 
+    def strained(self, reading: Reading) -> bool:
+        """Whether it takes a misread, or leaves chips unexplained that came and went while the dealer was at work."""
+        fits = [self.fit(reading, box) for box in reading.boxes]
+        hinted = min(fit.hinted for fit in fits)
+        return any(fit.strained for fit in fits) or (hinted < NEVER and hinted < self._unswept_until(reading, fits))
+
     def _before_the_sweep(self, reading: Reading) -> Iterable[Breach]:
         """Chips that came while the dealer was still at work are the dealer's, or a live player's."""
         fits = [self.fit(reading, box) for box in reading.boxes]
-        until = self.swept
-        if until == NEVER:
-            until = self._unfinished_until(reading, fits)
+        until = self._unswept_until(reading, fits)
         return (fit.if_unswept for fit in fits if fit.if_unswept and fit.arrived < until)
 
-    def _unfinished_until(self, reading: Reading, fits: list[Fit]) -> float:
+    def _unswept_until(self, reading: Reading, fits: list[Fit]) -> float:
+        if self.swept < NEVER:
+            return self.swept
         if reading.dealer.done_at == NEVER and any(box.needs_dealer for box in reading.boxes):
             return NEVER
         acts = sum(fit.waits_for_dealer for fit in fits)

@@ -4,9 +4,17 @@ from msgspec import Struct
 
 from controller.rules.codes import CODE_OF
 
-# Breaches that the chips show whatever the cards did.
-EVIDENT = frozenset(
-    {"wager-limit", "insurance-not-allowed", "insurance-wager", "chip-unknown", "chip-flagged"},
+# Provisions whose breach the chips show, whatever the cards do after the first deal.
+_EVIDENT = frozenset(
+    {
+        "under-minimum",
+        "over-maximum",
+        "insurance-without-ace",
+        "insurance-without-blackjack",
+        "insurance-amount",
+        "unknown-chip",
+        "flagged-chip",
+    }
 )
 OF_THE_CARDS = frozenset(
     {
@@ -44,7 +52,12 @@ class Breach(Struct, frozen=True, gc=False):
     on_insurance: bool = False
     provisional: bool = False  # the next card may give it a better name
     mended: bool = False  # the spot has since come to hold what was due
+    far_fetched: bool = False  # the chips behind it look like lawful play, or were never seen
     detail: str = ""
+
+    @property
+    def evident(self) -> bool:
+        return self.provision in _EVIDENT
 
     @property
     def code(self) -> str:

@@ -3,12 +3,22 @@
 from msgspec.structs import replace
 
 from controller.judge.breach import Breach
-from controller.judge.fit import NOTHING_STAKED, UNSEEN_SPOT, Fit, Frame, bad_chips, best_of, broken, together
+from controller.judge.fit import (
+    IMPOSSIBLE,
+    NOTHING_STAKED,
+    UNSEEN_SPOT,
+    Fit,
+    Frame,
+    bad_chips,
+    best_of,
+    broken,
+    together,
+)
 from controller.judge.insurance import check_insurance, untouched
 from controller.judge.readings import Box, Dealer
 from controller.judge.settlement import settle
 from controller.judge.terms import box_terms, decided_at, even_money_terms
-from controller.judge.timing import GRACE, NEVER
+from controller.judge.timing import BUST, GRACE, NEVER
 from controller.judge.tracker import Spot, Stack
 from controller.judge.wagers import Staking, missed_wager, stakings
 from controller.rules.hands import ACE, may_double
@@ -23,6 +33,8 @@ class Case:
         self._fits: dict[tuple[bool, Dealer], Fit] = {}
         self._missed = None if box.size else missed_wager(bet, frame)
         self._accounts = stakings(bet, box, frame) if box.size else ()
+        if box.size and not frame.late_busts and self._bust_stayed():
+            self._accounts = (IMPOSSIBLE,)
         self.quiet = any(map(self._is_quiet, self._accounts)) if box.size else not self._missed
         """Whether it is lawful whatever the dealer holds, which is the usual case and saves asking."""
 
@@ -34,7 +46,7 @@ class Case:
     @property
     def raised(self) -> bool:
         """Whether the chips of its doubles and splits have been seen."""
-        return any(isinstance(each, Staking) for each in self._accounts)
+        return any(isinstance(each, Staking) and not each.wrong_raise for each in self._accounts)
 
     def fit(self, passed: bool, dealer: Dealer) -> Fit:
         """`passed` says that play has moved on from this box."""
@@ -42,6 +54,13 @@ class Case:
         if fit is None:
             fit = self._fits[passed, dealer] = self._fit(passed, dealer)
         return fit
+
+    def _bust_stayed(self) -> bool:
+        box, bet = self._box, self._bet
+        if len(box.hands) > 1 or not box.hands[0].bust:
+            return False
+        stake = bet.stacks[bet.index_at(box.last_at)]
+        return stake.held and bool(stake.chips) and bet.seen_after(stake, box.last_at + BUST)
 
     def _is_quiet(self, account: Staking | Fit) -> bool:
         if isinstance(account, Fit):
@@ -70,7 +89,7 @@ class Case:
     def _play(self, staking: Staking, passed: bool, dealer: Dealer) -> Fit:
         box, frame, moved = self._box, self._frame, staking.departure
         decided = decided_at(box, dealer)
-        if moved and moved.first < decided and not (staking.offer and not passed):
+        if moved and moved.first < decided and (passed or staking.offered_on is not box):
             return self._moved_while_live(staking, moved, passed, dealer)
         if staking.wrong_raise:
             return Fit(doubt="wager-unseen", strained=True)  # the stack may be the payout of a double that no read saw
@@ -114,8 +133,9 @@ class Case:
             return broken(Breach(provision, box.number, moved.value, None if early else 2 * staked))
         provision = "wager-raised" if moved.value > staked else "wager-reduced" if moved.value else "wager-removed"
         mended = self._bet.stack.held and self._bet.stack.value == staked and self._bet.stack.first < dealer.card_at(1)
-        awaits_card = staking.offer or (not passed and self._looks_like_a_raise(moved.value - staked, staking))
-        return broken(Breach(provision, box.number, moved.value, staked, provisional=awaits_card, mended=mended))
+        offered = staking.offered_on is not None
+        awaits_card = offered or (not passed and self._looks_like_a_raise(moved.value - staked, staking))
+        return broken(Breach(provision, box.number, moved.value, staked, False, awaits_card, mended, offered))
 
     def _looks_like_a_raise(self, amount: int, staking: Staking) -> bool:
         hand = self._box.hands[self._box.playing]

@@ -18,6 +18,7 @@ class Frame(Struct):
     start: float
     horizon: float = NEVER  # the first card that the readings have not had yet; later stacks must wait for it
     over: float = NEVER  # the round had been settled by then
+    late_busts: bool = False  # whether a bust may stay on the layout until the final settlement
 
 
 class Fit(Struct, gc=False):
@@ -27,7 +28,8 @@ class Fit(Struct, gc=False):
     arrived: float = NEVER  # when those chips came, at the latest
     net: int | None = None
     verified: bool = False
-    strained: bool = False  # it takes a misread, or leaves a short-lived stack unexplained
+    hinted: float = NEVER  # when a short-lived stack came that would be a wrong payout if the dealer left it
+    strained: bool = False  # it takes a misread
     dealer_acted: float = -NEVER  # the dealer was still settling then
     waits_for_dealer: bool = False  # it takes an act of the dealer's after the last card
     doubt: str = ""  # why the settlement is not verified
@@ -67,6 +69,7 @@ def together(bet: Fit, insurance: Fit) -> Fit:
         sooner.arrived,
         None if bet.net is None or insurance.net is None else bet.net + insurance.net,
         bet.verified and insurance.verified,
+        min(bet.hinted, insurance.hinted),
         bet.strained or insurance.strained,
         max(bet.dealer_acted, insurance.dealer_acted),
         bet.waits_for_dealer,

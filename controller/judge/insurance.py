@@ -75,7 +75,9 @@ class _Insurance:
         if self._rules.blackjack_only and box.size >= 2 and not box.hands[0].blackjack:
             return (self._breach("insurance-without-blackjack", stack),)
         if 2 * stack.value > wager and self._staking.proved:
-            return (self._breach("insurance-amount", stack, wager // 2),)
+            return (
+                self._breach("insurance-amount" if stack is self._placed[0] else "insurance-raised", stack, wager // 2),
+            )
         return ()
 
     def _withdrawal(self, early: list[Stack]) -> tuple[Breach, ...]:

@@ -7,7 +7,7 @@ explain almost any trouble costs more than one that fits only the trouble at han
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from controller.judge.breach import EVIDENT, Breach
+from controller.judge.breach import Breach
 from controller.judge.readings import Reading
 
 DISTINCTIVE = 1
@@ -29,7 +29,12 @@ _COSTS = {
     "resplit": 2,
     "draw-after-double": 3,
     "draw-to-split-ace": 3,
-    "wager-raised": 3,
+    "wager-raised": 5,
+    "dealer-must-draw": 4,
+    "split-second-card": 7,
+    "pay-loser": 3,
+    "pay-tie": 3,
+    "collect-loser": 3,
     "wager-removed": 6,
     "turn-order": 6,
     "first-deal": 8,
@@ -37,6 +42,7 @@ _COSTS = {
     "box-without-wager": 7,
 }
 _USUAL_COST = 4
+_FAR_FETCHED = 9
 
 
 class Suspect(NamedTuple):
@@ -51,8 +57,12 @@ class Charge(NamedTuple):
 
 
 def _cost(breach: Breach, reading: Reading) -> int:
-    if breach.code in EVIDENT:
+    if breach.evident:
         return 0
+    if breach.far_fetched:
+        return _FAR_FETCHED
+    if breach.provision == "wager-raised" and breach.found != 2 * (breach.due or 0) and len(reading.dealer.cards) < 2:
+        return DISTINCTIVE  # no payout or split looks like it
     if breach.provision == "dealer-must-draw" and len(reading.dealer.cards) < 2:
         return _COSTS["wager-removed"]
     return _COSTS.get(breach.provision, _USUAL_COST)
@@ -89,6 +99,12 @@ def charges(suspects: Sequence[Suspect], placed: bool, final: bool) -> list[Char
         if identity in agreed and (final or (clear and not breach.provisional)):
             found.append(Charge(breach, [suspect.reading for suspect in best], identity in sole))
     return found
+
+
+def distinctive(suspects: Sequence[Suspect]) -> list[Charge]:
+    """The charges that no other breach could rival, so that there is no need to look for one."""
+    found = charges(suspects, placed=False, final=False)
+    return [each for each in found if _cost(each.breach, each.readings[0]) <= DISTINCTIVE]
 
 
 def rivals(suspects: Sequence[Suspect]) -> list[Breach]:

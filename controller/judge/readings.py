@@ -54,6 +54,7 @@ class Box(Struct, eq=False, gc=False):
     size: int = 0
     paired_at: float = NEVER  # when its second card came
     last_at: float = NEVER
+    before: "Box | None" = None  # as it was until that card
 
     @property
     def needs_dealer(self) -> bool:
@@ -81,6 +82,7 @@ class Box(Struct, eq=False, gc=False):
             self.size + 1,
             card.t if self.size == 1 else self.paired_at,
             card.t,
+            self,
         )
 
 

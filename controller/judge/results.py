@@ -38,8 +38,9 @@ def settlement_seen(readings: Sequence[Reading], auditor: Auditor) -> bool:
 
 def _plainest(readings: Sequence[Reading], auditor: Auditor) -> list[list[Account]]:
     """A reading that takes a misread is enough to excuse, but does not leave open what the others agree on."""
-    accounts = [[(box, each.dealer, auditor.fit(each, box)) for box in each.boxes] for each in readings]
-    return [each for each in accounts if not any(fit.strained for _, _, fit in each)] or accounts
+    if len(readings) > 1:
+        readings = [each for each in readings if not auditor.strained(each)] or readings
+    return [[(box, each.dealer, auditor.fit(each, box)) for box in each.boxes] for each in readings]
 
 
 def _verdict(accounts: Sequence[Account], misplayed: bool) -> tuple[int | None, str]:

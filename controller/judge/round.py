@@ -1,10 +1,12 @@
 """One round: follows its lawful readings and, when none is left, names the breach or says that it cannot."""
 
+from msgspec.structs import replace
+
 from controller.judge.auditor import Auditor
-from controller.judge.breach import EVIDENT, OF_THE_CARDS, Breach, Matter
+from controller.judge.breach import OF_THE_CARDS, Breach, Matter
 from controller.judge.findings import Finding, Violation
-from controller.judge.fit import Frame
-from controller.judge.naming import Charge, Suspect, charges, rivals
+
+from controller.judge.naming import Charge, charges, distinctive, rivals
 from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
 from controller.judge.results import results
@@ -21,13 +23,15 @@ class Round:
         self.cards = cards
         self.start = cards[0].t
         self.reported = Reported()
-        self.search = Search(setting, self.start, self.reported)
+        self.late_busts = setting.table.fit_out == "full"  # it costs nothing where sensors place the cards
+        self.search = Search(setting, self.start, self.reported, 0, self.late_busts)
         self.swept = NEVER
         self.over = NEVER
         self.suspected = NEVER  # when the last lawful reading fell
         self.dropped = False  # it is no longer followed
         self.excuse = ""  # a reason to doubt the evidence, and so to accuse nobody
         self.stated = False
+        self.breached = False  # an alert has been raised that may have had consequences
         self.alerts: dict[Matter, Violation] = {}  # those not yet put right
         self._setting = setting
         self._wording = wording
@@ -86,7 +90,7 @@ class Round:
 
     def ending_at(self, over: float) -> tuple[list[Reading], Auditor]:
         """The readings in which the round was over by then, without closing it."""
-        auditor = Auditor(self._setting.felt, Frame(self._setting.table, self._setting.rules, self.start, over=over))
+        auditor = Auditor(self._setting.felt, replace(self.search.auditor.frame, over=over))
         auditor.last_card = self.cards[-1].t
         return self.search.allowed(self.search.finishers(), auditor), auditor
 
@@ -100,7 +104,7 @@ class Round:
 
     def replay(self, allowance: int) -> None:
         dealt = len(self.cards) if self.over < NEVER else min(self.search.dealt, len(self.cards))
-        self.search = Search(self._setting, self.start, self.reported, allowance)
+        self.search = Search(self._setting, self.start, self.reported, allowance, self.late_busts)
         self.search.deal(self.cards, dealt)
         self.suspected = self.suspected if allowance else NEVER
         if self.over < NEVER:
@@ -124,9 +128,24 @@ class Round:
         if self.excuse:
             return self.drop(now, self.excuse)
         if self.suspected == NEVER:
+            fallen = self.search
+            named = distinctive(fallen.suspects(fallen.fallen))
+            if not any(charge.breach.evident for charge in named) and self._slow_dealer_explains():
+                return []
+            if named:
+                self.search, fallen.readings = fallen, fallen.fallen
+                return self._report(now, named, final)
             self.suspected = now
             self.replay(MOST_BREACHES if self.placed else 1)
         return self._accuse(now, final or now >= self.suspected + NAMING)
+
+    def _slow_dealer_explains(self) -> bool:
+        """No rule that we have says when a bust is collected, so a reading that leaves one out is lawful."""
+        if not self.late_busts and not self.placed:
+            self.late_busts = True
+            self.replay(0)
+            self.late_busts = self.lawful or self.search.overflowed
+        return self.lawful or self.search.overflowed
 
     def state(self, now: float) -> list[Finding]:
         """Its results, once it has finished."""
@@ -136,7 +155,7 @@ class Round:
         return results(now, self.search.readings, self.search.auditor, self.reported)
 
     def _accuse(self, now: float, final: bool) -> list[Finding]:
-        suspects = [Suspect(reading, self.search.unreported(reading)) for reading in self.search.readings]
+        suspects = self.search.suspects(self.search.readings)
         if any(not suspect.breaches for suspect in suspects):
             self.replay(0)  # later reads have cleared it
             return []
@@ -144,7 +163,7 @@ class Round:
             return self._report(now, named, final)
         if suspects and not final:
             return []
-        if self.reported.matters - {matter for matter in self.reported.matters if matter[0] in EVIDENT}:
+        if self.breached:
             return self.drop(now, "after-breach")
         breach = Breach("no-reading", detail=possibilities(rivals(suspects)))
         return [self._wording.violation(now, self.start, breach), *self.drop(now, "")]
@@ -156,7 +175,9 @@ class Round:
                 continue
             findings.append(self._wording.violation(now, self.start, breach, readings))
             self._note(breach, findings[-1])
-            if not self.placed and breach.code not in EVIDENT and (not sole or breach.code in OF_THE_CARDS):
+            self.breached = self.breached or not breach.evident
+            vague = not sole or breach.code in OF_THE_CARDS or breach.provision == "wager-removed"
+            if vague and not self.placed and not breach.evident:
                 self.excuse = "after-breach"
         if all(reading.step == UNFOLLOWED for reading in named[0].readings):
             return findings + self.drop(now, "after-breach")

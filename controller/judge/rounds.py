@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from controller.judge.deals import Likeness, after_pause, all_stakes_fresh, likeness, may_start_round
 from controller.judge.findings import Finding
+from controller.judge.procedure import FIRST_DEAL
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.results import results, settlement_seen
 from controller.judge.round import MOST_CARDS, Round
@@ -164,24 +165,40 @@ class Rounds:
 
     def _choose(self, now: float, final: bool) -> list[Finding]:
         """Drops the rivals that the evidence has ruled out."""
+        clock = NEVER if final else now
         lawful = [rival for rival in self.rivals if rival.lawful]
-        if lawful:
+        if lawful and not (lawful[0].reported.boxes and lawful[0] is self.rivals[0]):
             first = lawful[0]
-            if first.search.dealt >= _ENOUGH_FOR_A_DEAL or final:
+            if first is not self.rivals[0] and not self._established(first, now):
+                self.settled = False
+                if not final:
+                    return []
+            else:
                 self._keep_from(first)
-            self.settled = len(lawful) == 1 and first is self.rivals[0]
-            return []
+                self.settled = len(lawful) == 1
+                return []
         self.settled = False
-        blamed = self._blame(NEVER if final else now)
+        blamed = self._blame(clock)
         if blamed is None:
             return []
         self._keep_from(blamed)
         self.rivals = [blamed]
-        place = self._next_deal(blamed, NEVER if final else now)
+        place = self._next_deal(blamed, clock)
         if place is None or place < 0:
             self.settled = place is None
             return []
         return self._restart(blamed, place, now) + self._choose(now, final)
+
+    def _established(self, rival: Candidate, now: float) -> bool:
+        """Whether a lawful rival is a real round, and not just a way to explain the end of a faulty one."""
+        if rival.search.dealt < _ENOUGH_FOR_A_DEAL:
+            return False
+        dealt = rival.search.readings[0].step not in FIRST_DEAL
+        return (
+            dealt
+            or rival.follows_settlement
+            or self._likeness(rival.cards, rival.previous_card, now) >= Likeness.LIKELY
+        )
 
     def _keep_from(self, rival: Candidate) -> None:
         place = self.rivals.index(rival)

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from controller.judge.auditor import Auditor
-from controller.judge.breach import EVIDENT, Breach, Matter
+from controller.judge.breach import Breach, Matter
 from controller.judge.fit import Frame
+from controller.judge.naming import Suspect
 from controller.judge.procedure import FIRST_DEAL, UNFOLLOWED, Procedure
 from controller.judge.readings import Deal, Drawn, Reading, blank_reading, finish, values_of
 from controller.judge.timing import NEVER
@@ -15,6 +18,7 @@ from controller.rules.ruleset import RuleSet
 from controller.trace.lines import Table
 
 MOST_READINGS = 30_000
+_RAISES = ("double-hand", "split-hand", "resplit")
 _MISDEALS = ("first-deal", "box-missed", "box-without-wager")
 
 
@@ -33,14 +37,15 @@ class Reported:
         self.boxes: set[int | None] = set()  # where the chips may be settled as the faulty cards lie
 
     def covers(self, breach: Breach) -> bool:
-        return breach.matter in self.matters or (breach.box in self.boxes and breach.code not in EVIDENT)
+        return breach.matter in self.matters or (breach.box in self.boxes and not breach.evident)
 
 
 class Search:
     """With an allowance of 0 it keeps the lawful readings; with more, those that break at most so many rules."""
 
-    def __init__(self, setting: Setting, start: float, reported: Reported, allowance: int = 0) -> None:
-        self.auditor = Auditor(setting.felt, Frame(setting.table, setting.rules, start))
+    def __init__(self, setting: Setting, start: float, reported: Reported, allowance: int, late_busts: bool) -> None:
+        self.auditor = Auditor(setting.felt, Frame(setting.table, setting.rules, start, late_busts=late_busts))
+        self.fallen: list[Reading] = []  # the last readings to be ruled out by the chips
         self.readings = [blank_reading(setting.table.boxes)]
         self.allowance = allowance
         self.dealt = 0
@@ -54,6 +59,7 @@ class Search:
         while self.dealt < until:
             card = cards[self.dealt]
             self.dealt += 1
+            self.fallen = []
             self._sensed = self._sensed or card.seat is not None
             self.auditor.last_card = card.t
             self.auditor.look_until(cards[self.dealt].t if self.dealt < len(cards) else NEVER)
@@ -71,12 +77,14 @@ class Search:
         return self.allowed(self._after(readings, card), self.auditor)
 
     def _after(self, readings: list[Reading], card: Drawn) -> list[Reading]:
-        setting, unlawful = self._setting, bool(self.allowance or self._reported.matters)
+        setting, unlawful = self._setting, bool(self.allowance or self._reported.boxes)
         deals = [Deal(card, value, setting.procedure, setting.rules, unlawful) for value in values_of(card)]
         return list(islice(chain.from_iterable(deal.to(readings) for deal in deals), MOST_READINGS + 1))
 
     def sift(self) -> None:
-        self.readings = self.allowed(self.readings, self.auditor)
+        before, self.readings = self.readings, self.allowed(self.readings, self.auditor)
+        if before and not self.readings:
+            self.fallen = before
 
     def allowed(self, readings: Iterable[Reading], auditor: Auditor) -> list[Reading]:
         breaches = auditor.breaches
@@ -86,6 +94,18 @@ class Search:
 
     def unreported(self, reading: Reading) -> list[Breach]:
         return self._unreported(self.auditor.breaches(reading) or ())
+
+    def suspects(self, readings: list[Reading]) -> list[Suspect]:
+        found = ((reading, self.auditor.breaches(reading)) for reading in readings)
+        return [
+            Suspect(reading, [self._weighed(breach, reading) for breach in self._unreported(breaches)])
+            for reading, breaches in found
+            if breaches is not None
+        ]
+
+    def _weighed(self, breach: Breach, reading: Reading) -> Breach:
+        unseen = breach.provision in _RAISES and not self.auditor.case(reading.boxes[(breach.box or 0) - 1]).raised
+        return replace(breach, far_fetched=True) if unseen else breach
 
     def finishers(self) -> list[Reading]:
         """The readings in which the round may end here, with no further breach of the procedure."""
@@ -99,7 +119,8 @@ class Search:
     def close(self, over: float, swept: float) -> None:
         self.auditor.close(over)
         self.auditor.swept = swept
-        self.readings = self.allowed(self.finishers(), self.auditor)
+        self.readings, self.fallen = self.finishers(), []
+        self.sift()
 
     def _stopped_short(self) -> list[Reading]:
         finished = ((each, finish(each, self._setting.procedure)) for each in self.readings)
@@ -113,7 +134,7 @@ class Search:
             return bool(self._reported.matters) and all(map(self._reported.covers, breaches))
         if not self._sensed and any(breach.provision in _MISDEALS for breach in breaches):
             return False
-        return sum(breach.code not in EVIDENT for breach in self._unreported(breaches)) <= self.allowance
+        return sum(not breach.evident for breach in self._unreported(breaches)) <= self.allowance
 
     def _drop_needless_misdeals(self) -> None:
         """A misdeal explains anything, so it is no suspect once the first deal has a reading without one."""

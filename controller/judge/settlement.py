@@ -55,7 +55,8 @@ class _Settlement:
         if self._is_lawful(value):
             return False
         if not stack.held or (terms.passing and not later and not self._outlasts_split(stack)):
-            self._fit.strained |= value > terms.staked >= terms.due and value > max(terms.passing, default=0)
+            if value > max(terms.staked, terms.due, *terms.passing) and terms.due <= terms.staked:
+                self._fit.hinted = min(self._fit.hinted, stack.first)
             return False
         self._accuse(stack, later)
         return True

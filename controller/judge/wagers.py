@@ -29,7 +29,7 @@ class Staking(Struct, gc=False):
     breaches: tuple[Breach, ...] = ()
     totals: tuple[int, ...] = ()  # on the box before each double or split
     departure: Stack | None = None  # the first held stack that play does not explain; settlement may
-    offer: bool = False  # the departure could be a double or a split that awaits its card
+    offered_on: Box | None = None  # the box as it was when the departure would have been a lawful double or split
     wrong_raise: Breach | None = None  # the departure came with a double or a split, for the wrong amount
 
 
@@ -101,13 +101,16 @@ def _raised(before: Staking | Fit, spot: Spot, box: Box, added: Raise, frame: Fr
         if _fits(added.move, amount, before, frame)
     ]
     last, total = spot.stacks[places[-1]], sum(before.stakes)
+    rose = (last.value or 0) > total and last.first > added.earliest
     if lawful:
         yield from lawful
-    elif (last.value or 0) <= total and last.first <= added.t and last.held:
+    elif not rose and last.first <= added.t and last.held:
         yield IMPOSSIBLE if before.proved else unknown
-    elif last.held and (last.value or 0) > total:
+    elif rose and last.held and (last.first <= added.t or len(before.stakes) == 1):
         wrong = Breach(f"{added.move}-amount", box.number, (last.value or 0) - total, before.wager)
         yield replace(before, departure=last, wrong_raise=wrong)
+        if added.move == "split" and last.first > added.t:  # the stack may already hold a double on the first hand
+            yield _add(before, spot, places[-1], added, before.wager)
     else:
         yield replace(unknown, strained=spot.stacks[places[0]].last > added.t)
 
@@ -155,7 +158,7 @@ def _walk(staking: Staking, spot: Spot, box: Box, frame: Frame) -> Staking | Fit
         if stack.since <= frame.start + GRACE and stack.first <= spot.stacks[staking.top].first:
             continue
         if stack.blind or (stack.held and (stack.flagged or stack.value not in _in_play(staking, box, stack.first))):
-            return replace(staking, departure=stack, offer=_is_offer(staking, box, stack, frame))
+            return replace(staking, departure=stack, offered_on=_offered_on(staking, box, stack, frame))
     return staking
 
 
@@ -167,8 +170,15 @@ def _in_play(staking: Staking, box: Box, t: float) -> set[int]:
     return {value for total in totals[dealt : offered + 1] for value in _without_busts(total, staking.stakes, box, t)}
 
 
+def _offered_on(staking: Staking, box: Box, stack: Stack, frame: Frame) -> Box | None:
+    earlier: Box | None = box
+    while earlier and not _is_offer(staking, earlier, stack, frame):
+        earlier = earlier.before if earlier.last_at > stack.since else None
+    return earlier
+
+
 def _is_offer(staking: Staking, box: Box, stack: Stack, frame: Frame) -> bool:
-    if stack.value is None or stack.flagged:
+    if stack.value is None or stack.flagged or box.size < 2:
         return False
     amounts = [stack.value - base for base in _without_busts(sum(staking.stakes), staking.stakes, box, stack.first)]
     return any(

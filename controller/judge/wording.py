@@ -38,6 +38,7 @@ BREACHES = {
     "insurance-late": "Box {box} insured for {found} after insurance had closed.",
     "insurance-without-blackjack": "Box {box} insured for {found}, but only a blackjack may insure.",
     "insurance-amount": "Box {box} insured for {found}. Half its wager is {due}.",
+    "insurance-raised": "Box {box} raised its insurance to {found}. Half its wager is {due}.",
     "insurance-collection": "The dealer drew a third card with losing insurance still out, starting with {found} on"
     " box {box}. All of it is collected first.",
     "blackjack-at-once": "The blackjack on box {box} was paid only after another box had drawn. Against a 2 to 9 it"

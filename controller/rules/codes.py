@@ -41,7 +41,9 @@ CODES = {
         "Return the insurance.",
         ("insurance-without-ace", "insurance-late", "insurance-without-blackjack"),
     ),
-    "insurance-wager": Code("Wrong amount of insurance", "Bring it to a lawful amount.", ("insurance-amount",)),
+    "insurance-wager": Code(
+        "Wrong amount of insurance", "Bring it to a lawful amount.", ("insurance-amount", "insurance-raised")
+    ),
     "insurance-collected-late": Code(
         "Losing insurance left out", "Collect all losing insurance now.", ("insurance-collection",)
     ),
