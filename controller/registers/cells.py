@@ -43,7 +43,7 @@ def parse_cents(text: str, *, comma_groups: bool = True) -> int:
 
 
 def parse_flag(text: str) -> str:
-    flag = " ".join(text.split())
+    flag = "".join(filter(str.isprintable, " ".join(text.split())))
     if re.fullmatch(r"\d{2,3}(\.\d+)?|[2-9]", flag):
         raise ValueError(f"the flag {flag!r} looks like the rest of the value; quote a value that holds a comma")
     if len(flag) > LONGEST_FLAG:

@@ -1,19 +1,21 @@
 """The chip register: each chip's value, and its flag if it is stolen or withdrawn."""
 
-from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from mmap import MAP_PRIVATE, mmap
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.errors import InputError
 from controller.registers.cells import parse_cents, parse_flag, parse_uid
 from controller.registers.sheet import Sheet
 
 COLUMNS = ("uid", "value", "flag")
 MOST_KINDS = 2**16
 
-_BUCKETS = 4093  # a prime, so that UIDs issued in any stride spread evenly
+_SHORTEST_ROW = 18  # bytes
 _ROWS_BETWEEN_PAUSES = 1024
+_CHANGED = "the file changed while it was being read"
+
+Pause = Callable[[], object]
 
 
 class Chip(NamedTuple):
@@ -22,47 +24,59 @@ class Chip(NamedTuple):
 
 
 class ChipRegister:
-    """Ten bytes a chip, in small arrays: loading needs no sort, no second copy, and no step that holds up a thread."""
+    """A hash table of 13 bytes a chip, a tenth of a dict's. It is mapped, so a replaced one goes back to the system."""
 
-    def __init__(self) -> None:
-        self._uids = [array("Q") for _ in range(_BUCKETS)]
-        self._kinds = [array("H") for _ in range(_BUCKETS)]
-        self._chips: list[Chip] = []  # what a kind stands for
-        self._repeats = 0
+    def __init__(self, room: int = 0) -> None:
+        self._room = room
+        self._slots = room * 13 // 10 + 1
+        self._uids = memoryview(mmap(-1, 8 * self._slots, MAP_PRIVATE)).cast("Q")  # 0 is a free slot
+        self._kinds = memoryview(mmap(-1, 2 * self._slots, MAP_PRIVATE)).cast("H")
+        self._chips: list[Chip] = []  # what each kind stands for
+        self._count = 0
 
     def __len__(self) -> int:
-        return sum(map(len, self._uids)) - self._repeats
+        return self._count
 
     def get(self, uid: str) -> Chip | None:
-        number = int(uid, 16)
-        bucket = number % _BUCKETS
-        try:
-            return self._chips[self._kinds[bucket][self._uids[bucket].index(number)]]
-        except ValueError:
-            return None
+        slot = self._slot(int(uid, 16))
+        return self._chips[self._kinds[slot]] if self._uids[slot] else None
 
     @classmethod
-    def load(cls, path: Path, pause: Callable[[], object] = lambda: None) -> "ChipRegister":
-        """`pause` is called every millisecond or so, to let other threads run."""
-        register, sheet = cls(), open_sheet(path)
-        register._fill(sheet, pause)
-        register._refuse_conflicts(sheet, pause)
-        return register
+    def load(cls, path: Path, pause: _CHANGED = "the file changed while it was being read"
 
-    def _fill(self, sheet: Sheet, pause: Callable[[], object]) -> None:
+Pause = lambda: None) -> "ChipRegister":
+        """`pause` is called every millisecond or two, to let other threads run."""
+        sheet = open_sheet(path)
+        register = cls(sheet.most_rows(_SHORTEST_ROW))
         kinds: dict[tuple[str, str], int] = {}
-        for row, (uid, value, flag) in sheet.rows():
+        for row, (uid, value, flag) in _rows(sheet, pause):
             try:
                 number = parse_uid(uid)
                 if (kind := kinds.get((value, flag))) is None:
-                    kind = kinds[value, flag] = self._add_kind(value, flag, sheet.delimiter)
+                    kind = kinds[value, flag] = register._add_kind(value, flag, sheet.delimiter)
+                if not register._add(number, kind):
+                    raise _conflict(sheet, number, f"{value} {flag}", pause)
             except ValueError as error:
                 raise sheet.error(row, str(error)) from error
-            bucket = number % _BUCKETS
-            self._uids[bucket].append(number)
-            self._kinds[bucket].append(kind)
-            if not row % _ROWS_BETWEEN_PAUSES:
-                pause()
+        return register
+
+    def _slot(self, number: int) -> int:
+        """Where the chip is, or would go. Integers hash to themselves, which would crowd serial UIDs together."""
+        slot = hash(number.to_bytes(8)) % self._slots
+        while (there := self._uids[slot]) and there != number:
+            slot = (slot + 1) % self._slots
+        return slot
+
+    def _add(self, number: int, kind: int) -> bool:
+        """False when the chip is there already as something else."""
+        slot = self._slot(number)
+        if self._uids[slot]:
+            return self._chips[self._kinds[slot]] == self._chips[kind]
+        if self._count == self._room:
+            raise ValueError(_CHANGED)
+        self._uids[slot], self._kinds[slot] = number, kind
+        self._count += 1
+        return True
 
     def _add_kind(self, value: str, flag: str, delimiter: str) -> int:
         if len(self._chips) == MOST_KINDS:
@@ -70,29 +84,22 @@ class ChipRegister:
         self._chips.append(Chip(parse_cents(value, comma_groups=delimiter == ","), parse_flag(flag)))
         return len(self._chips) - 1
 
-    def _refuse_conflicts(self, sheet: Sheet, pause: Callable[[], object]) -> None:
-        for bucket, (uids, kinds) in enumerate(zip(self._uids, self._kinds, strict=True)):
-            if repeats := len(uids) - len(set(uids)):
-                self._repeats += repeats
-                first: dict[int, Chip] = {}
-                for number, kind in zip(uids, kinds, strict=True):
-                    if first.setdefault(number, self._chips[kind]) != self._chips[kind]:
-                        raise _conflict(sheet, number, pause)
-            if not bucket % 64:
-                pause()
-
 
 def open_sheet(path: Path) -> Sheet:
     return Sheet(path, COLUMNS[:2], COLUMNS[2:])
 
 
-def _conflict(sheet: Sheet, number: int, pause: Callable[[], object]) -> InputError:
-    """Row numbers would take memory, so the file is read again to find them."""
-    rows: dict[tuple[str, str], int] = {}
-    for row, (uid, value, flag) in sheet.rows():
-        if parse_uid(uid) == number:
-            rows.setdefault((value.strip(), flag.strip()), row)
-        if not row % _ROWS_BETWEEN_PAUSES:
+def _rows(sheet: Sheet, pause: Pause) -> Iterator[tuple[int, list[str]]]:
+    for row in sheet.rows():
+        yield row
+        if not row[0] % _ROWS_BETWEEN_PAUSES:
             pause()
-    listed = " and ".join(f"in row {row} as {' '.join(kind).strip()}" for kind, row in list(rows.items())[:5])
-    return InputError(f"{sheet.path}: chip {number:016X} is listed {listed}; keep one")
+
+
+def _conflict(sheet: Sheet, number: int, here: str, pause: Pause) -> ValueError:
+    """Row numbers would take memory, so the file is read again to find the earlier one."""
+    for row, (uid, *earlier) in _rows(sheet, pause):
+        if parse_uid(uid) == number:
+            there = " ".join(earlier).strip()
+            return ValueError(f"chip {number:016X} is {here.strip()} here, and {there} in row {row}; keep one")
+    return ValueError(_CHANGED)

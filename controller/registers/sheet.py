@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -49,6 +50,15 @@ class Sheet:
             except csv.Error as error:
                 raise self.error(number + 1, f"a quotation mark is out of place ({error})") from error
 
+    def most_rows(self, shortest: int) -> int:
+        """A quick upper bound on the number of rows that have at least `shortest` characters."""
+        endings = size = 0
+        with self._opened() as file:
+            while text := file.read(2**16):
+                endings += text.count("\r") + text.count("\n") - text.count("\r\n")
+                size += len(text)
+        return min(endings, size // shortest)
+
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, row {row}: {problem}")
 
@@ -95,14 +105,18 @@ class Sheet:
         for number, line in enumerate(islice(self._lines(file), MOST_TITLE_ROWS), 1):
             for delimiter in ",;\t":
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-                names = [self._column(cell) for cell in cells]
+                names = self._name_columns([cell.strip().lower() for cell in cells])
                 if set(required) <= set(names):
                     return number, delimiter, names
         raise InputError(f"{self.path}: no header row with the columns {' and '.join(required)}")
 
-    def _column(self, heading: str) -> str:
-        name = heading.strip().lower()
-        return name[:-1] if name.endswith("s") and name[:-1] in self._wanted else name
+    def _name_columns(self, headings: list[str]) -> list[str]:
+        """Where no heading is exactly the name, `Chip UID`, `Value ($)` or `Flagged` will do."""
+        for name in self._wanted:
+            if name not in headings:
+                near = re.compile(rf"(chip[ _]|bar)?{name}(s|ged)?( ?\((a?\$|aud|dollars)\)|\?)?")
+                headings = [name if near.fullmatch(heading) else heading for heading in headings]
+        return headings
 
 
 def create_if_missing(path: Path, columns: tuple[str, ...]) -> None:

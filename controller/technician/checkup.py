@@ -73,7 +73,9 @@ class Checkup:
 
     def _load_register(self) -> ChipRegister:
         path = Path(self._config.chips.register)
-        return self._load(lambda: ChipRegister.load(path), lambda r: f"chip register: {len(r)} chips") or ChipRegister()
+        return (
+            self._load(lambda: ChipRegister.load(path), lambda r: f"chip register: {len(r)} listed") or ChipRegister()
+        )
 
     def _load_barcodes(self) -> dict[str, str]:
         if not self._config.shoe.codes:

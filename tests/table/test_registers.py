@@ -25,7 +25,7 @@ def saved(tmp_path):
     [
         f"uid,value,flag\n{A},2.5,\n{B},1000,stolen",
         f'\ufeffUID,Value,Flag\r\n{A},$2.50,No\r\n{B},"$1,000.00",stolen\r\n',
-        f"uid;value;flag\n{A};2,50;\n{B};1.000,00;stolen\n",
+        f"Chip UID;Value ($);Flagged\n{A};2,50;\n{B};1.000,00;stolen\n",
         f"Chip register\n\nflag\tuid\tvalue\tnote\n\t{A}\t2.50\tred\n\t\t\t\nstolen\t{B}\t1000\n",
         f"uid, value, flag,,\ne0:04:01:50:2c:0b:9a:11 , A$2.50\n\n{B.lower()},1000, stolen ,,\n{A},2.5\n",
     ],
@@ -39,8 +39,8 @@ def test_the_register_opens_as_spreadsheets_save_it(saved, text):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (f"{A},5\n\n{B},5\n{A.lower()},25", f"chip {A} is listed in row 2 as 5 and in row 5 as 25"),
-        (f"{A},5\n{A},5,stolen", "in row 3 as 5 stolen"),
+        (f"{A},5\n\n{B},5\n{A.lower()},25", f"row 5: chip {A} is 25 here, and 5 in row 2"),
+        (f"{A},5\n{A},5,stolen", "row 3: .* is 5 stolen here"),
         (f"{A},5\n1.2E+15,5", "row 3: a spreadsheet has turned the UID into the number '1.2E\\+15'"),
         ("119A0B2C500104E0,5", "row 2: .* in reverse"),
         (f"{A[:-1]},5", "row 2: .* is not a UID"),
@@ -72,7 +72,7 @@ def test_a_bare_thousand_is_doubtful_where_commas_mark_fractions():
         parse_cents("1,000", comma_groups=False)
 
 
-def test_a_large_register_is_compact_even_while_it_loads(saved):
+def test_a_large_register_loads_without_an_object_for_each_chip(saved):
     chips = 40_000
     path = saved("uid,value\n" + "".join(f"{uid(n * 256)},{n % 4 + 1}\n" for n in range(chips)))
     tracemalloc.start()
@@ -80,7 +80,7 @@ def test_a_large_register_is_compact_even_while_it_loads(saved):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert all(register.get(uid(n * 256)) == Chip((n % 4 + 1) * 100) for n in range(0, chips, 7))
-    assert peak < 1_000_000 + 20 * chips
+    assert peak < 500_000
 
 
 def test_rows_are_added_in_the_files_own_layout(saved):
