@@ -42,9 +42,7 @@ class ChipRegister:
         return self._chips[self._kinds[slot]] if self._uids[slot] else None
 
     @classmethod
-    def load(cls, path: Path, pause: _CHANGED = "the file changed while it was being read"
-
-Pause = lambda: None) -> "ChipRegister":
+    def load(cls, path: Path, pause: Pause = lambda: None) -> "ChipRegister":
         """`pause` is called every millisecond or two, to let other threads run."""
         sheet = open_sheet(path)
         register = cls(sheet.most_rows(_SHORTEST_ROW))
