@@ -8,11 +8,16 @@ from math import inf
 from hil.acts import Stack
 from hil.bench.controller import Event
 from hil.benchmarks.recording import Recording
+from hil.emulators.chip_reader import visit_seconds
 from hil.simulation import Round
 
 SAME_ROUND = 1.0  # seconds between the first card and the `round_start` of a finding about its round
 ROUNDING = 0.001  # of a trace's times
-SENDERS = {"card": "shoe", "read": "reader", "landed": "pins", "swept": "pins"}
+SENDERS = {
+    "card": "shoe",
+    "read": "reader",
+    "landed": "pins",
+}  # not `swept`, which counts only once its contact has settled
 
 
 def payouts(played: Round) -> Iterator[tuple[int, Stack]]:
@@ -43,12 +48,27 @@ def _shows(read: Event, stack: Stack) -> bool:
     return not read.get("partial") and read["chips"].keys() == stack.chips.keys()
 
 
-def verifications(recording: Recording) -> Iterator[bool]:
-    """For each payout, whether the round's result lists its box as verified."""
+def confirmation_floors(recording: Recording) -> Iterator[float]:
+    """What two reads of each payout take by themselves."""
+    return (_two_reads(stack) for played in recording.rounds for _, stack in payouts(played))
+
+
+def _two_reads(stack: Stack) -> float:
+    return 2 * visit_seconds(len(stack.chips))
+
+
+def verifications(recording: Recording, readable_only: bool = False) -> Iterator[bool]:
+    """For each payout, whether the round's result lists its box. A readable one stayed for the time of two reads."""
     for played in recording.rounds:
         results = [each for each in recording.logged if each.get("kind") == "round" and _is_about(each, played)]
-        for box, _ in payouts(played):
-            yield any(box in result["verified"] for result in results)
+        for box, stack in payouts(played):
+            if not readable_only or _stays(stack, played) >= _two_reads(stack):
+                yield any(box in result["verified"] for result in results)
+
+
+def _stays(stack: Stack, played: Round) -> float:
+    changes = (act.t for act in played.acts if isinstance(act, Stack) and act.spot == stack.spot and act.t > stack.t)
+    return next(changes, inf) - stack.t
 
 
 def alert_delays(recording: Recording) -> Iterator[float]:

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from math import ceil, isfinite, nan
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
-from hil.benchmarks.delays import alert_delays, confirmation_delays, own_delays, verifications
+from hil.benchmarks.delays import alert_delays, confirmation_delays, confirmation_floors, own_delays, verifications
 from hil.benchmarks.recording import Recording, record
 from hil.benchmarks.relay import relay_delays
 from hil.simulation import Shift
@@ -59,32 +61,42 @@ async def measure_table(seconds: float, tables: int, seed: int, keep: Path | Non
         relayed.extend(await relay_delays(seconds / 2))
 
     await side_by_side(relay(), *(play(*table) for table in plan))
-    return _payout_figures(recordings) + _alert_figures(recordings, relayed) + _cost_figures(recordings["attention"])
+    ours, baseline = recordings["attention"], recordings["turns"]
+    payouts = _confirmation_figures(ours, baseline) + _verification_figures(ours, baseline)
+    return payouts + _alert_figures(recordings, relayed) + _cost_figures(ours)
 
 
-def _payout_figures(recordings: dict[str, list[Recording]]) -> list[Figure]:
-    figures = []
-    for kind in ("attention", "turns"):
-        delays, verified = _pooled(confirmation_delays, recordings[kind]), _pooled(verifications, recordings[kind])
-        share = 100 * sum(verified) / len(verified) if verified else nan
-        target = 99 if kind == "attention" else None
-        figures += [
-            Figure(f"confirmed_{kind}", f"Payout confirmed, median, {kind}", percentile(delays, 50), "s", len(delays)),
-            Figure(f"verified_{kind}", f"Payouts verified, {kind}", share, "%", len(verified), at_least=target),
-        ]
-    ours, _, baseline, _ = figures
-    sooner = Figure(
-        "sooner", "Confirmed sooner than turns", baseline.value / ours.value, "times", ours.samples, at_least=2
-    )
-    return [*figures, sooner]
+def _confirmation_figures(ours: list[Recording], baseline: list[Recording]) -> list[Figure]:
+    attention = _median("confirmed_attention", "Payout confirmed, by attention", _pooled(confirmation_delays, ours))
+    turns = _median("confirmed_turns", "Payout confirmed, in turns", _pooled(confirmation_delays, baseline))
+    floor = _median("two_reads", "Two reads alone", _pooled(confirmation_floors, ours))
+    ratio = turns.value / attention.value
+    return [attention, turns, floor, Figure("sooner", "Attention is sooner", ratio, "times", turns.samples, at_least=2)]
+
+
+def _verification_figures(ours: list[Recording], baseline: list[Recording]) -> list[Figure]:
+    readable = _pooled(partial(verifications, readable_only=True), ours)
+    return [
+        _share("verified_attention", "Payouts verified, by attention", _pooled(verifications, ours), at_least=99),
+        _share("verified_readable", "  of those left for two reads", readable),
+        _share("verified_turns", "Payouts verified, in turns", _pooled(verifications, baseline)),
+    ]
+
+
+def _median(name: str, label: str, seconds: list[float], at_most: float | None = None) -> Figure:
+    return Figure(name, f"{label}, median", percentile(seconds, 50), "s", len(seconds), at_most)
+
+
+def _share(name: str, label: str, counted: list[float], at_least: float | None = None) -> Figure:
+    return Figure(name, label, 100 * fmean(counted) if counted else nan, "%", len(counted), at_least=at_least)
 
 
 def _alert_figures(recordings: dict[str, list[Recording]], relayed: list[float]) -> list[Figure]:
     mispays, cards = _pooled(alert_delays, recordings["mispays"]), _pooled(alert_delays, recordings["card-faults"])
     own = _pooled(own_delays, [each for kind in recordings.values() for each in kind])
     return [
-        Figure("mispay_alert", "Mispay to alert, median", percentile(mispays, 50), "s", len(mispays), at_most=2.5),
-        Figure("card_alert", "Card fault to alert, median", percentile(cards, 50), "s", len(cards), at_most=0.5),
+        _median("mispay_alert", "Mispay to alert", mispays, at_most=2.5),
+        _median("card_alert", "Card fault to alert", cards, at_most=0.5),
         Figure("own_p50", "Deciding byte to screen, median", 1000 * percentile(own, 50), "ms", len(own)),
         Figure("own_p99", "Deciding byte to screen, p99", 1000 * percentile(own, 99), "ms", len(own), at_most=20),
         Figure("relay_p99", "Bare pty-to-socket relay, p99", 1000 * percentile(relayed, 99), "ms", len(relayed)),

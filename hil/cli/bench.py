@@ -39,7 +39,7 @@ def table(seconds: int, tables: int, seed: int, keep: Path | None, as_json: bool
 
 def _row(figure: Figure) -> str:
     value = f"{figure.value:.2f}" if isfinite(figure.value) else "none" if isnan(figure.value) else "never"
-    row = f"{figure.label:<38}{value:>8} {figure.unit:<6} n={figure.samples:<5}"
+    row = f"{figure.label:<40}{value:>8} {figure.unit:<6} n={figure.samples:<5}"
     if figure.met is None:
         return row.rstrip()
     target = f"at most {figure.at_most}" if figure.at_most else f"at least {figure.at_least}"

@@ -14,6 +14,10 @@ SECONDS_TO_BOOT = 2.0
 Route = tuple[int, ...]
 
 
+def visit_seconds(chips: int) -> float:
+    return SECONDS_PER_VISIT + SECONDS_PER_CHIP * chips
+
+
 @dataclass
 class Felt:
     """What lies on each spot, and the spots whose antenna is out of tune."""

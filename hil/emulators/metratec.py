@@ -3,7 +3,7 @@
 import asyncio
 
 from hil.emulators.checksum import host_crc
-from hil.emulators.chip_reader import SECONDS_PER_CHIP, SECONDS_PER_VISIT, ChipReader
+from hil.emulators.chip_reader import ChipReader, visit_seconds
 
 REVISION = "QUASAR_MX      01000218"
 ANTENNAS = 16
@@ -81,5 +81,5 @@ class MetratecReader(ChipReader):
             return ["NRF"]
         route = (self._antenna,)
         chips = self._chips_at(route)
-        await asyncio.sleep(SECONDS_PER_VISIT + SECONDS_PER_CHIP * len(chips))
+        await asyncio.sleep(visit_seconds(len(chips)))
         return ["ARH"] if self._is_detuned(route) else [*chips, f"IVF {len(chips):02}"]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import inf
 
 from hil.acts import Mistake, Stack
@@ -30,6 +31,11 @@ def test_a_payout_is_confirmed_by_the_second_complete_read_in_a_row_or_never():
 def test_only_its_own_rounds_result_verifies_a_payout():
     results = [{"kind": "round", "round_start": start, "verified": [1]} for start in (5.01, 20.0)]
     assert [list(verifications(recording(logged=[result]))) for result in results] == [[True], [False]]
+
+
+def test_a_payout_pulled_before_two_reads_counts_except_among_the_readable():
+    pulled = recording([replace(WON, acts=[*WON.acts[:2], Stack(10.1, "1.bet", {})])])
+    assert [list(verifications(pulled, readable_only=only)) for only in (False, True)] == [[False], []]
 
 
 def test_alerts_are_timed_from_the_mistake_and_from_the_deciding_byte():
