@@ -24,11 +24,11 @@ class Chip(NamedTuple):
 
 
 class ChipRegister:
-    """A hash table of 13 bytes a chip, a tenth of a dict's. It is mapped, so a replaced one goes back to the system."""
+    """A hash table of 12 bytes a chip, a tenth of a dict's. It is mapped, so a replaced one goes back to the system."""
 
     def __init__(self, room: int = 0) -> None:
         self._room = room
-        self._slots = room * 13 // 10 + 1
+        self._slots = room * 6 // 5 + 1
         self._uids = memoryview(mmap(-1, 8 * self._slots, MAP_PRIVATE)).cast("Q")  # 0 is a free slot
         self._kinds = memoryview(mmap(-1, 2 * self._slots, MAP_PRIVATE)).cast("H")
         self._chips: list[Chip] = []  # what each kind stands for
@@ -45,7 +45,7 @@ class ChipRegister:
     def load(cls, path: Path, pause: Pause = lambda: None) -> "ChipRegister":
         """`pause` is called every millisecond or two, to let other threads run."""
         sheet = open_sheet(path)
-        register = cls(sheet.most_rows(_SHORTEST_ROW))
+        register = cls(sheet.most_rows(_SHORTEST_ROW, pause))
         kinds: dict[tuple[str, str], int] = {}
         for row, (uid, value, flag) in _rows(sheet, pause):
             try:

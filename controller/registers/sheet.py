@@ -4,7 +4,7 @@ import csv
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
@@ -50,13 +50,14 @@ class Sheet:
             except csv.Error as error:
                 raise self.error(number + 1, f"a quotation mark is out of place ({error})") from error
 
-    def most_rows(self, shortest: int) -> int:
+    def most_rows(self, shortest: int, pause: Callable[[], object]) -> int:
         """A quick upper bound on the number of rows that have at least `shortest` characters."""
         endings = size = 0
         with self._opened() as file:
             while text := file.read(2**16):
                 endings += text.count("\r") + text.count("\n") - text.count("\r\n")
                 size += len(text)
+                pause()
         return min(endings, size // shortest)
 
     def error(self, row: int, problem: str) -> InputError:

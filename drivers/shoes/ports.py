@@ -1,6 +1,7 @@
 """The owners of a card source's port."""
 
 import time
+from collections.abc import Sequence
 
 from drivers.framing import Decoder
 from drivers.links.link import Link
@@ -24,7 +25,7 @@ class Shoe:
         self.link.open()
         self.ready = True
 
-    def poll(self) -> list[ShoeMessage]:
+    def poll(self) -> Sequence[ShoeMessage]:
         """Waits up to `QUIET` for messages."""
         data = self.link.read(QUIET)
         self.quiet = not data
@@ -48,7 +49,7 @@ class SsiScanner(Shoe):
         super().connect()
         self.ready, self._ask_at, self._unanswered = False, 0.0, 0
 
-    def poll(self) -> list[ShoeMessage]:
+    def poll(self) -> Sequence[ShoeMessage]:
         if time.monotonic() >= self._ask_at:
             self._ask()
         messages = super().poll()
