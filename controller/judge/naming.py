@@ -1,53 +1,75 @@
 """Once no lawful reading is left, decides whether the evidence singles out one breach.
 
-The costs never decide whether to accuse, only what to call a breach that is already proved. A breach that would
-explain almost any trouble costs more than one that fits only the trouble at hand.
+Weights never decide whether to accuse, only what to call a breach that is already proved. A cost is the negative
+logarithm of a rough chance, so a breach that would explain almost any trouble costs more than one that fits only the
+trouble at hand.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from math import exp
 from typing import NamedTuple
 
 from controller.judge.breach import Breach
 from controller.judge.readings import Reading
 
-DISTINCTIVE = 1
-_ANOTHER_BREACH = 10
+# The share of all the weight that a breach needs, to be named at once and when no more evidence is coming.
+CLEAR = 0.9
+BEST_OF_THE_REST = 0.7
+
+_ADDED_CHIPS = ("wager-raised", "double-hand", "split-hand", "resplit")
+_ANY_BREACH = 6.0
+_USUAL = 2.0
+_FAR_FETCHED = 7.0
 _COSTS = {
-    "wager-timing": DISTINCTIVE,
-    "blackjack-waits": DISTINCTIVE,
-    "blackjack-at-once": DISTINCTIVE,
-    "insurance-collection": DISTINCTIVE,
-    "double-amount": DISTINCTIVE,
-    "split-amount": DISTINCTIVE,
-    "wager-reduced": DISTINCTIVE,
-    "pay-win": DISTINCTIVE,
-    "pay-blackjack": DISTINCTIVE,
-    "pay-even-money": 2,
-    "pay-insurance": DISTINCTIVE,
-    "double-hand": 2,
-    "split-hand": 2,
-    "resplit": 2,
-    "draw-after-double": 3,
-    "draw-to-split-ace": 3,
-    "wager-raised": 5,
-    "dealer-must-draw": 4,
-    "split-second-card": 7,
-    "pay-loser": 3,
-    "pay-tie": 3,
-    "collect-loser": 3,
-    "wager-removed": 6,
-    "turn-order": 6,
-    "first-deal": 8,
-    "box-missed": 7,
-    "box-without-wager": 7,
+    "under-minimum": -3.0,
+    "over-maximum": -3.0,
+    "unknown-chip": -3.0,
+    "flagged-chip": -3.0,
+    "insurance-amount": -2.0,
+    "insurance-without-ace": 0.0,
+    "insurance-without-blackjack": 0.0,
+    "insurance-raised": 4.0,
+    "insurance-collection": -1.0,
+    "pay-insurance": -1.0,
+    "wager-timing": 0.0,
+    "blackjack-waits": -1.0,
+    "blackjack-at-once": -1.0,
+    "pay-blackjack": -1.0,
+    "pay-even-money": 0.0,
+    "pay-win": 0.0,
+    "pay-loser": 1.0,
+    "pay-tie": 0.0,
+    "collect-loser": 1.0,
+    "double-amount": 0.0,
+    "split-amount": -1.0,
+    "double-hand": 1.5,
+    "split-hand": 1.5,
+    "resplit": 1.5,
+    "wager-reduced": 0.0,
+    "wager-raised": 1.0,
+    "wager-removed": 4.0,
+    "draw-after-double": -1.5,
+    "draw-to-split-ace": -1.5,
+    "draw-on-21": 1.0,
+    "dealer-must-stand": 0.0,
+    "dealer-must-draw": 0.0,
+    "dealer-needless-card": -1.0,
+    "dealer-second-card": 2.0,
+    "turn-order": 3.0,
+    "dealer-out-of-turn": 0.5,
+    "box-out-of-turn": 2.0,
+    "split-second-card": 9.0,
+    "first-deal": 4.0,
+    "box-missed": 3.0,
+    "box-without-wager": 4.0,
 }
-_USUAL_COST = 4
-_FAR_FETCHED = 9
 
 
 class Suspect(NamedTuple):
     reading: Reading
     breaches: list[Breach]
+    oddity: float
 
 
 class Charge(NamedTuple):
@@ -56,29 +78,31 @@ class Charge(NamedTuple):
     sole: bool  # no other breach would explain the round
 
 
-def _cost(breach: Breach, reading: Reading) -> int:
-    if breach.evident:
-        return 0
+def _cost(breach: Breach, reading: Reading) -> float:
+    cost, drawn = _COSTS.get(breach.provision, _USUAL), len(reading.dealer.cards)
     if breach.far_fetched:
         return _FAR_FETCHED
-    if breach.provision == "wager-raised" and breach.found != 2 * (breach.due or 0) and len(reading.dealer.cards) < 2:
-        return DISTINCTIVE  # no payout or split looks like it
-    if breach.provision == "dealer-must-draw" and len(reading.dealer.cards) < 2:
-        return _COSTS["wager-removed"]
-    return _COSTS.get(breach.provision, _USUAL_COST)
+    if breach.provision == "wager-raised" and (drawn > 1 or breach.found == 2 * (breach.due or 0)):
+        return cost + 3  # it looks more like a payout, a double or a split
+    if breach.provision == "dealer-must-draw":
+        return cost + min(16 - reading.dealer.hand.total, 4) + (drawn < 2)  # a miscount is rarely by much
+    return cost
 
 
-def _total_cost(suspect: Suspect) -> int:
-    costs = [_cost(breach, suspect.reading) for breach in suspect.breaches]
-    return sum(cost + _ANOTHER_BREACH if cost else 1 for cost in costs)
+def cost_of(suspect: Suspect) -> float:
+    return suspect.oddity + sum(_ANY_BREACH + _cost(breach, suspect.reading) for breach in suspect.breaches)
 
 
-def _identity(breach: Breach) -> tuple[object, ...]:
+def _name(breach: Breach) -> Hashable:
     return breach.code, breach.matter, breach.amount
 
 
-def _shared(suspects: Sequence[Suspect]) -> set[tuple[object, ...]]:
-    return set.intersection(*({_identity(breach) for breach in suspect.breaches} for suspect in suspects))
+def _coarse_name(breach: Breach) -> Hashable:
+    return breach.matter if breach.provision in _ADDED_CHIPS else _name(breach)
+
+
+def _matter(breach: Breach) -> Hashable:
+    return breach.matter if breach.matter[0] == "wager-altered" else _name(breach)
 
 
 def charges(suspects: Sequence[Suspect], placed: bool, final: bool) -> list[Charge]:
@@ -86,28 +110,38 @@ def charges(suspects: Sequence[Suspect], placed: bool, final: bool) -> list[Char
 
     `placed` says that sensors show where the cards went, and `final` that no more evidence will be waited for.
     """
-    if not suspects:
-        return []
-    costs = [_total_cost(suspect) for suspect in suspects]
-    least = min(costs)
-    best = [suspect for suspect, cost in zip(suspects, costs, strict=True) if cost == least]
-    agreed, sole = _shared(best), _shared(suspects)
-    found = []
-    for breach in best[0].breaches:
-        identity = _identity(breach)
-        clear = placed or identity in sole or _cost(breach, best[0].reading) <= DISTINCTIVE
-        if identity in agreed and (final or (clear and not breach.provisional)):
-            found.append(Charge(breach, [suspect.reading for suspect in best], identity in sole))
-    return found
+    ranked = sorted(((cost_of(suspect), suspect) for suspect in suspects), key=lambda pair: pair[0])
+    weighed = [(exp(ranked[0][0] - cost), suspect) for cost, suspect in ranked]
+    found = _leading(weighed, _name, BEST_OF_THE_REST if final or placed else CLEAR)
+    if not found and (final or not placed):
+        leading = _leading(weighed, _matter, BEST_OF_THE_REST) if final else _leading(weighed, _coarse_name, CLEAR)
+        found = [_plainly(charge, suspects) for charge in leading]
+    return [charge for charge in found if final or not charge.breach.provisional]
 
 
-def distinctive(suspects: Sequence[Suspect]) -> list[Charge]:
-    """The charges that no other breach could rival, so that there is no need to look for one."""
-    found = charges(suspects, placed=False, final=False)
-    return [each for each in found if _cost(each.breach, each.readings[0]) <= DISTINCTIVE]
+def _leading(weighed: list[tuple[float, Suspect]], key: Callable[[Breach], Hashable], share: float) -> list[Charge]:
+    weights: dict[Hashable, float] = defaultdict(float)
+    holders: dict[Hashable, list[tuple[Breach, Reading]]] = defaultdict(list)
+    for weight, suspect in weighed:
+        for breach in suspect.breaches:
+            weights[key(breach)] += weight
+            holders[key(breach)].append((breach, suspect.reading))
+    needed = share * sum(weight for weight, _ in weighed)
+    return [
+        Charge(held[0][0], [reading for _, reading in held], len(held) == len(weighed))
+        for name, held in holders.items()
+        if weights[name] >= needed
+    ]
+
+
+def _plainly(charge: Charge, suspects: Sequence[Suspect]) -> Charge:
+    """Chips that may have been an unlawful double or an unlawful split were, either way, added to a live wager."""
+    breaches = (breach for suspect in suspects for breach in suspect.breaches)
+    plain = (each for each in breaches if each.provision == "wager-raised" and each.matter == charge.breach.matter)
+    return charge._replace(breach=min(plain, key=lambda breach: breach.provisional, default=charge.breach))
 
 
 def rivals(suspects: Sequence[Suspect]) -> list[Breach]:
-    """The simplest explanations, one for each code and box, where none is singled out."""
-    ranked = sorted(suspects, key=_total_cost)
+    """The likeliest explanations, one for each code and box, where none is singled out."""
+    ranked = sorted(suspects, key=cost_of)
     return list({(breach.code, breach.box): breach for suspect in ranked for breach in suspect.breaches}.values())

@@ -6,7 +6,7 @@ from controller.judge.auditor import Auditor
 from controller.judge.breach import OF_THE_CARDS, Breach, Matter
 from controller.judge.findings import Finding, Violation
 
-from controller.judge.naming import Charge, charges, distinctive, rivals
+from controller.judge.naming import Charge, charges, rivals
 from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
 from controller.judge.results import results
@@ -16,6 +16,9 @@ from controller.judge.wording import Wording, corrected, possibilities, unverifi
 
 MOST_CARDS = 150
 MOST_BREACHES = 9
+_ENOUGH_TO_TELL = 50  # readings
+# No other account of the cards could explain these, so there is no need to look for one.
+_BEYOND_THE_CARDS = ("under-minimum", "over-maximum", "insurance-amount", "unknown-chip", "flagged-chip")
 
 
 class Round:
@@ -123,18 +126,20 @@ class Round:
             return []
         if len(self.cards) > MOST_CARDS or (self.search.overflowed and not self.search.allowance):
             return self.drop(now, "too-many-readings")
+        if self.lawful and self.breached and all(reading.step == UNFOLLOWED for reading in self.search.readings):
+            return self.drop(now, "" if self.reported.boxes else "after-breach")
         if self.lawful:
             return self._corrections(now) if self.alerts else []
         if self.excuse:
             return self.drop(now, self.excuse)
         if self.suspected == NEVER:
             fallen = self.search
-            named = distinctive(fallen.suspects(fallen.fallen))
-            if not any(charge.breach.evident for charge in named) and self._slow_dealer_explains():
-                return []
-            if named:
-                self.search, fallen.readings = fallen, fallen.fallen
+            named = charges(fallen.suspects(fallen.fallen[:_ENOUGH_TO_TELL]), self.placed, final=False)
+            if named := [charge for charge in named if charge.sole and charge.breach.provision in _BEYOND_THE_CARDS]:
+                fallen.readings = fallen.fallen
                 return self._report(now, named, final)
+            if self._slow_dealer_explains():
+                return []
             self.suspected = now
             self.replay(MOST_BREACHES if self.placed else 1)
         return self._accuse(now, final or now >= self.suspected + NAMING)
@@ -173,7 +178,7 @@ class Round:
         for breach, readings, sole in named:
             if self.reported.covers(breach):
                 continue
-            findings.append(self._wording.violation(now, self.start, breach, readings))
+            findings.append(self._wording.violation(now, self.start, breach, readings, sole or self.placed))
             self._note(breach, findings[-1])
             self.breached = self.breached or not breach.evident
             vague = not sole or breach.code in OF_THE_CARDS or breach.provision == "wager-removed"

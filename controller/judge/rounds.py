@@ -167,6 +167,9 @@ class Rounds:
         """Drops the rivals that the evidence has ruled out."""
         clock = NEVER if final else now
         lawful = [rival for rival in self.rivals if rival.lawful]
+        for rival in self.rivals[1:]:
+            if lawful and not rival.lawful and lawful[0].start < rival.start:
+                rival.follows_settlement = False  # an older round explains more of what happened
         if lawful and not (lawful[0].reported.boxes and lawful[0] is self.rivals[0]):
             first = lawful[0]
             if first is not self.rivals[0] and not self._established(first, now):

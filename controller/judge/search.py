@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from controller.judge.auditor import Auditor
 from controller.judge.breach import Breach, Matter
 from controller.judge.fit import Frame
+from controller.judge.misdeals import misdeals
 from controller.judge.naming import Suspect
-from controller.judge.procedure import FIRST_DEAL, UNFOLLOWED, Procedure
+from controller.judge.oddities import Oddities
+from controller.judge.procedure import FIRST_DEAL, PLAYING, SETTLING, UNFOLLOWED, Procedure
 from controller.judge.readings import Deal, Drawn, Reading, blank_reading, finish, values_of
 from controller.judge.timing import NEVER
 from controller.judge.tracker import Felt
@@ -53,6 +55,7 @@ class Search:
         self._setting = setting
         self._reported = reported
         self._sensed = False
+        self._oddities = Oddities(self.auditor, setting.table.fit_out != "bare")
 
     def deal(self, cards: Sequence[Drawn], until: int) -> None:
         """Deals the cards before place `until` that the readings have not had yet."""
@@ -63,23 +66,32 @@ class Search:
             self._sensed = self._sensed or card.seat is not None
             self.auditor.last_card = card.t
             self.auditor.look_until(cards[self.dealt].t if self.dealt < len(cards) else NEVER)
-            dealing = self.readings and self.readings[0].step in FIRST_DEAL
+            dealing = any(reading.step in FIRST_DEAL for reading in self.readings[:200])
             self.readings = self._after(self.readings, card)
+            if self.allowance and dealing and self._setting.table.fit_out != "full":
+                self.readings += self._misdealt(cards[: self.dealt])
             if len(self.readings) > MOST_READINGS:
                 self.readings, self.overflowed = [], True
             if self.allowance and self.dealt == len(cards):
                 self.readings += self._stopped_short()
             self.sift()
-            if self.allowance and (dealing or self.dealt <= 2 * self._setting.table.boxes + 1):
+            if self.allowance and dealing:
                 self._drop_needless_misdeals()
 
     def preview(self, readings: list[Reading], card: Drawn) -> list[Reading]:
         return self.allowed(self._after(readings, card), self.auditor)
 
     def _after(self, readings: list[Reading], card: Drawn) -> list[Reading]:
-        setting, unlawful = self._setting, bool(self.allowance or self._reported.boxes)
-        deals = [Deal(card, value, setting.procedure, setting.rules, unlawful) for value in values_of(card)]
-        return list(islice(chain.from_iterable(deal.to(readings) for deal in deals), MOST_READINGS + 1))
+        groups = {bool(self.allowance or self._reported.boxes): readings}
+        if self.allowance == 1 and not self._reported.boxes:  # one that has had its breach may only go on with it
+            spent = [each for each in readings if each.breaches and each.step != SETTLING]
+            groups = {False: spent, True: [each for each in readings if not each.breaches or each.step == SETTLING]}
+        deals = (
+            Deal(card, value, self._setting.procedure, self._setting.rules, unlawful).to(group)
+            for value in values_of(card)
+            for unlawful, group in groups.items()
+        )
+        return list(islice(chain.from_iterable(deals), MOST_READINGS + 1))
 
     def sift(self) -> None:
         before, self.readings = self.readings, self.allowed(self.readings, self.auditor)
@@ -98,7 +110,11 @@ class Search:
     def suspects(self, readings: list[Reading]) -> list[Suspect]:
         found = ((reading, self.auditor.breaches(reading)) for reading in readings)
         return [
-            Suspect(reading, [self._weighed(breach, reading) for breach in self._unreported(breaches)])
+            Suspect(
+                reading,
+                [self._weighed(breach, reading) for breach in self._unreported(breaches)],
+                self._oddities.of(reading),
+            )
             for reading, breaches in found
             if breaches is not None
         ]
@@ -122,6 +138,10 @@ class Search:
         self.readings, self.fallen = self.finishers(), []
         self.sift()
 
+    def _misdealt(self, cards: Sequence[Drawn]) -> list[Reading]:
+        just_dealt = (each for each in self.readings if each.step == PLAYING and each.turn == 0 and not each.breaches)
+        return [other for each in self.allowed(just_dealt, self.auditor) for other in misdeals(each, cards)]
+
     def _stopped_short(self) -> list[Reading]:
         finished = ((each, finish(each, self._setting.procedure)) for each in self.readings)
         return [after for before, after in finished if after and after.breaches != before.breaches]
@@ -143,5 +163,8 @@ class Search:
             for reading in self.readings
             if not any(breach.provision in _MISDEALS for breach in self.unreported(reading))
         ]
-        if any(reading.step not in (*FIRST_DEAL, UNFOLLOWED) for reading in sound):
+        if any(
+            each.step == PLAYING and all(card.seat for card in each.dealer.cards) and not each.breaches
+            for each in sound
+        ):
             self.readings = sound

@@ -24,7 +24,7 @@ class _Settlement:
     def __init__(self, spot: Spot, stake: Stack, terms: Terms, frame: Frame) -> None:
         self._spot, self._terms, self._frame = spot, terms, frame
         self._stake = self._standing = stake
-        self._paid = False
+        self._paid = self._paid_in_full = False
         self._fit = Fit(net=terms.due - terms.staked, waits_for_dealer=terms.waits_for_dealer, doubt="payout-unseen")
 
     def follow(self, after: list[Stack]) -> Fit:
@@ -32,6 +32,8 @@ class _Settlement:
         if terms.due == terms.staked and not terms.passing - {0, terms.due} - terms.resting:
             self._verify()  # a tie needs nothing done
         for place, stack in enumerate(after):
+            if stack.first > self._frame.over:
+                self._check_what_stayed()
             if stack.value is None:
                 fit.doubt = fit.doubt and ("spot-unread" if stack.blind else "chip-unknown")
                 return fit
@@ -78,7 +80,7 @@ class _Settlement:
         self._fit.verified, self._fit.doubt = True, ""
 
     def _pay(self, stack: Stack) -> None:
-        self._paid = True
+        self._paid, self._paid_in_full = True, self._paid_in_full or stack.held
         self._verify()
         self._fit.dealer_acted = self._standing.last
         if self._stake.sure > self._terms.pay_by + GRACE and stack.held:
@@ -113,7 +115,7 @@ class _Settlement:
     def _check_what_stayed(self) -> None:
         terms, spot, stack, over = self._terms, self._spot, self._standing, self._frame.over
         value = stack.value or 0
-        if over == NEVER or not stack.held or stack.first > over or self._is_due(value):
+        if over == NEVER or not stack.held or stack.first > over or self._is_due(value) or self._paid_in_full:
             return
         if value > terms.due:
             provision = "collect-loser" if value <= terms.staked else terms.provision
@@ -123,7 +125,7 @@ class _Settlement:
             return
         if spot.seen_after(stack, over):
             breach = Breach(provision, spot.box, value, terms.due, terms.on_insurance)
-            if value > terms.due:
+            if stack is self._stake or terms.due == 0:
                 self._fit.breaches = (breach,)
             else:
                 self._fit.if_unswept, self._fit.arrived = breach, stack.first

@@ -128,11 +128,13 @@ class Spot:
     def _hold(self, stack: Stack) -> bool:
         rival = self._claimant(stack.chips)
         stack.held = rival is None
-        if stack.reads == READS_FOR_RIVALRY and rival:
+        if stack.reads >= READS_FOR_RIVALRY and rival:
             self.rival = rival
         return stack.held or self.rival is not None
 
     def _differ(self, read: Read) -> bool:
+        if not read.chips.keys() <= self.stack.chips.keys():
+            self.stack.reads = 0  # the stack may only be this one with a chip missed
         agreeing = [earlier for earlier in self.unconfirmed if earlier.chips == read.chips]
         self.unconfirmed = [*self.unconfirmed[-MOST_UNCONFIRMED:], read]
         if not agreeing or (len(agreeing) + 1 < READS_FOR_ABSENCE and self._only_strays(read.chips)):

@@ -133,7 +133,7 @@ def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> 
         before,
         stakes=tuple(stakes),
         top=place,
-        proved=before.proved and stack.held,
+        proved=before.proved and (stack.held or (added.move == "split" and before.bettors == 1)),
         strained=before.strained or (stack.first > added.t and spot.stacks[place - 1].last > added.t),
         totals=(*before.totals, sum(before.stakes)),
     )
@@ -157,9 +157,19 @@ def _walk(staking: Staking, spot: Spot, box: Box, frame: Frame) -> Staking | Fit
             break
         if stack.since <= frame.start + GRACE and stack.first <= spot.stacks[staking.top].first:
             continue
-        if stack.blind or (stack.held and (stack.flagged or stack.value not in _in_play(staking, box, stack.first))):
-            return replace(staking, departure=stack, offered_on=_offered_on(staking, box, stack, frame))
+        if not (stack.blind or stack.flagged) and stack.value in _in_play(staking, box, stack.first):
+            continue
+        offered_on = _offered_on(staking, box, stack, frame)
+        if stack.blind or stack.held or (offered_on and _stood_for_a_card(stack, offered_on, box)):
+            return replace(staking, departure=stack, offered_on=offered_on)
     return staking
+
+
+def _stood_for_a_card(stack: Stack, offered_on: Box, box: Box) -> bool:
+    """However briefly it stood, a lawful double or split that was still out when its card came was one."""
+    while box.before and box.before is not offered_on:
+        box = box.before
+    return box.before is offered_on and stack.last > box.last_at
 
 
 def _in_play(staking: Staking, box: Box, t: float) -> set[int]:

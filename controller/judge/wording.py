@@ -11,9 +11,12 @@ from controller.rules.payouts import dollars
 from controller.rules.ruleset import RuleSet
 
 _MISPAID = "It held {found} after settlement, where {due} was due"
+_LIKELIEST = "No lawful deal fits this round; of the breaches that would, this is the likeliest."
 BREACHES = {
     "first-deal": "A card of the first deal went to {seat} out of turn. Each wagered box from the dealer's left gets"
     " one card, then the dealer, then each box again.",
+    "dealer-out-of-turn": "The dealer's first card was not dealt between the boxes' first and second cards.",
+    "box-out-of-turn": "The boxes did not get their first two cards in turn from the dealer's left.",
     "box-missed": "Box {box} held a wager of {found} and was passed over in the first deal.",
     "box-without-wager": "A card went to box {box}, which had no wager in this round.",
     "split-second-card": "Play moved on while a split hand on box {box} had only one card.",
@@ -135,7 +138,9 @@ class Wording:
         self._rules = rules
         self._remedies = remedies
 
-    def violation(self, t: float, start: float | None, breach: Breach, readings: Sequence[Reading] = ()) -> Violation:
+    def violation(
+        self, t: float, start: float | None, breach: Breach, readings: Sequence[Reading] = (), sole: bool = True
+    ) -> Violation:
         """The hands are told only where all of `readings` agree on them."""
         code = CODES[breach.code]
         happened = BREACHES[breach.provision].format(
@@ -147,6 +152,7 @@ class Wording:
             detail=breach.detail,
         )
         hands = {_hands(breach, reading) for reading in readings} if code.cited else set()
+        shown = hands.pop() if len(hands) == 1 else ""
         return Violation(
             t=t,
             round_start=start,
@@ -156,6 +162,6 @@ class Wording:
             section=self._rules.cite(breach.provision),
             rules=self._rules.label,
             title=code.title,
-            message=" ".join(filter(None, (happened, _owed(breach.amount), hands.pop() if len(hands) == 1 else ""))),
+            message=" ".join(filter(None, (happened, _owed(breach.amount), shown, "" if sole else _LIKELIEST))),
             remedy=self._remedies.get(breach.code, code.remedy),
         )

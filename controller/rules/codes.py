@@ -18,7 +18,7 @@ CODES = {
     "deal-order": Code(
         "Cards dealt out of order",
         "Stop the deal. A wager on a missed box goes back; otherwise the supervisor corrects or voids the round.",
-        ("first-deal", "box-missed", "box-without-wager", "split-second-card"),
+        ("first-deal", "dealer-out-of-turn", "box-out-of-turn", "box-missed", "box-without-wager", "split-second-card"),
     ),
     "dealer-card-early": Code("Dealer's second card too early", RULING, ("dealer-second-card",)),
     "play-order": Code("Box played out of turn", RULING, ("turn-order",)),

@@ -1,0 +1,59 @@
+"""How unusual a reading is, apart from the rules that it breaks, as the negative logarithm of a rough chance.
+
+This only ranks the explanations of a breach that is already proved. Players are free to play badly.
+"""
+
+from itertools import pairwise
+
+from controller.judge.auditor import Auditor
+from controller.judge.readings import Box, Dealer, Reading
+from controller.judge.timing import NEVER
+from controller.rules.hands import VALUES, hand_of
+
+LOST_PULSE = 5.0
+ODD_PLAY = 3.0
+UNSEEN_PAYOUT = 2.0
+MISREAD = 4.0
+HESITATION = 3.0
+_DEALERS_BEAT = 3.0  # seconds between the dealer's draws, at the most, when there is no insurance to collect
+
+
+class Oddities:
+    def __init__(self, auditor: Auditor, dealer_sensed: bool) -> None:
+        self._auditor = auditor
+        self._dealer_sensed = dealer_sensed
+        self._boxes: dict[tuple[Box, bool], float] = {}
+        self._dealers: dict[Dealer, float] = {}
+
+    def of(self, reading: Reading) -> float:
+        dealer, over = reading.dealer, self._auditor.frame.over < NEVER
+        if dealer not in self._dealers:
+            self._dealers[dealer] = self._of_dealer(dealer)
+        total = self._dealers[dealer]
+        for box in reading.boxes:
+            if box.size:
+                key = box, box.number < reading.turn
+                if key not in self._boxes:
+                    self._boxes[key] = _of_play(*key)
+                fit = self._auditor.fit(reading, box)
+                unpaid = over and not fit.verified and not fit.breaches and not fit.if_unswept
+                total += self._boxes[key] + MISREAD * fit.strained + UNSEEN_PAYOUT * unpaid
+        return total
+
+    def _of_dealer(self, dealer: Dealer) -> float:
+        unfelt = sum(card.seat is None for card in dealer.cards) if self._dealer_sensed else 0
+        draws = dealer.cards[2 if dealer.hand.first == 1 else 1 :]
+        slow = sum(later.t - earlier.t > _DEALERS_BEAT for earlier, later in pairwise(draws))
+        return LOST_PULSE * unfelt + HESITATION * slow
+
+
+def _of_play(box: Box, passed: bool) -> float:
+    """Standing where no card could bust, or drawing to a hand that nearly everyone keeps."""
+    odd = 0
+    for hand, cards in zip(box.hands, box.cards, strict=True):
+        odd += passed and hand.total <= 11 and not hand.doubled
+        values = [VALUES[card.face[0]] for card in cards if card.face]
+        for size in range(2, len(values) - hand.doubled):
+            before = hand_of(*values[:size])
+            odd += 17 + 2 * before.soft <= before.total < 21
+    return ODD_PLAY * odd
