@@ -17,7 +17,9 @@ from hil.bench.bench import open_bench
 from hil.bench.controller import pitwatch_command
 from hil.bench.screen import screen_link
 from hil.bench.wiring import VirtualWiring
+from hil.benchmarks.table import PLAYERS
 from hil.scenario.reading import find_scenarios, load_scenario
+from hil.simulation import Shift, play
 from hil.tasks import side_by_side
 from hil.wires.pty import PtyCable
 from hil.wires.usb import INSTALL_UMOCKDEV
@@ -41,6 +43,11 @@ ON_THE_VIRTUAL_BENCH = [
 ]
 
 
+def short_round_with_a_winner():
+    rounds = {seed: next(play(Shift(seed=seed, players=PLAYERS))) for seed in range(20)}
+    return min((each.swept, seed) for seed, each in rounds.items() if sum(net > 0 for net in each.net.values()) > 2)[1]
+
+
 @pytest.fixture(scope="module", autouse=True)
 def meanwhile(tmp_path_factory):
     """Gives a function that waits for one of the long commands, and returns its output and working folder."""
@@ -48,7 +55,7 @@ def meanwhile(tmp_path_factory):
     commands = {
         "run": ["run", "--mode=virtual", "--jobs=6", "--junit=junit.xml", *ON_THE_VIRTUAL_BENCH],
         "soak": ["soak", "--minutes=1", "--fault-every=5"],
-        "bench": ["bench", "table", "--seconds=1", "--tables=1", "--json"],
+        "bench": ["bench", "table", "--seconds=1", "--tables=1", f"--seed={short_round_with_a_winner()}", "--json"],
     }
     running = {name: start_rig(*command, cwd=folder) for name, command in commands.items()}
     yield lambda name: (running[name].communicate(timeout=300)[0], folder)
@@ -115,8 +122,12 @@ async def null_modem(exits, folder, name):
 
 
 async def test_a_physical_bench_plays_through_its_adapters_and_skips_what_it_cannot_carry(tmp_path):
-    (limit,) = find_scenarios(["wager-limit"])
-    (tmp_path / "bare.txt").write_text(f"fit-out: bare\n{limit.read_text()}")
+    (tmp_path / "bare.txt").write_text("""
+        fit-out: bare
+        box 1 bets $600
+        deal 10S to box 1, 7D to the dealer, 10C to box 1, 10D to the dealer
+        expect wager-limit on box 1
+    """)
     async with AsyncExitStack() as exits:
         (tmp_path / "bench.toml").write_text(f"""
             prepare = ["cp", "-r", "{{folder}}", "copied"]
