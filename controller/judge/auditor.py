@@ -7,7 +7,7 @@ from controller.judge.case import Case
 from controller.judge.fit import Fit, Frame
 from controller.judge.procedure import UNFOLLOWED
 from controller.judge.readings import Box, Reading
-from controller.judge.timing import NEVER, PER_BOX, QUIET
+from controller.judge.timing import GRACE, NEVER, PER_BOX, QUIET
 from controller.judge.tracker import Felt, Spot
 
 
@@ -25,6 +25,7 @@ class Auditor:
         self.frame = frame
         self.swept = NEVER
         self.last_card = frame.start
+        self._conditional = False
         self._cases = [_Cases(bet, insurance, frame) for bet, insurance in zip(felt.bets, felt.insurance, strict=True)]
 
     def forget(self, box: int) -> None:
@@ -37,8 +38,8 @@ class Auditor:
                 if cases.bet.stack.first >= before or cases.insurance.stack.first >= before:
                     cases.clear()
 
-    def close(self, over: float) -> None:
-        self.frame.over = over
+    def close(self, over: float, swept: float) -> None:
+        self.frame.over, self.swept = over, swept
         for cases in self._cases:
             cases.clear()
 
@@ -53,8 +54,25 @@ class Auditor:
     def fit(self, reading: Reading, box: Box) -> Fit:
         return self._cases[box.number - 1][box].fit(box.number < reading.turn, reading.dealer)
 
-    def breaches(self, reading: Reading) -> Sequence[Breach] | None:
-        """All that the reading breaks, or None if it needs chips that were not there."""
+    def may_have_raised(self, box: Box, hand: int, t: float) -> bool:
+        """False if one stack is known to have stood from before the hand's last card until after the card at `t`."""
+        spot = self._cases[box.number - 1].bet
+        stack = spot.stacks[spot.index_at(box.cards[hand][-1].t)]
+        return not stack.held or stack.sure <= t + GRACE
+
+    def troubled(self, box: int, readings: Iterable[Reading]) -> bool:
+        """Whether the box could count against any of the readings, itself or by dating another box's payout."""
+        cases = self._cases[box - 1]
+        for reading in readings:
+            case = cases[reading.boxes[box - 1]]
+            if not case.quiet:
+                fit = case.fit(box < reading.turn, reading.dealer)
+                if self._conditional or fit.breaches or fit.if_unswept or not fit.possible:
+                    return True
+        return False
+
+    def breaches(self, reading: Reading, most: int = 99) -> Sequence[Breach] | None:
+        """All that the reading breaks, or None if that is more than `most` or it needs chips that were not there."""
         found = reading.breaches
         if reading.step == UNFOLLOWED:
             return found
@@ -64,11 +82,14 @@ class Auditor:
             case = cases[box]
             if not case.quiet:
                 fit = case.fit(box.number < turn, dealer)
-                if not fit.possible:
-                    return None
                 found += fit.breaches
-                conditional = conditional or fit.if_unswept is not None
-        return (*found, *self._before_the_sweep(reading)) if conditional else found
+                if not fit.possible or len(found) > most:
+                    return None
+                if fit.if_unswept:
+                    conditional = self._conditional = True
+        if conditional:
+            found += tuple(self._before_the_sweep(reading))
+        return found if len(found) <= most else None
 
     def strained(self, reading: Reading) -> bool:
         """Whether it takes a misread, or leaves chips unexplained that came and went while the dealer was at work."""

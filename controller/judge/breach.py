@@ -39,6 +39,7 @@ _MATTERS = {
     "loser-not-collected": "payout-wrong",
     "insurance-wager": "insurance-not-allowed",
 }
+_MATTER_OF = {provision: _MATTERS.get(code, code) for provision, code in CODE_OF.items()}
 _ONE_FOR_THE_TABLE = frozenset({"deal-order", "dealer-card-early", "insurance-collected-late", "dealer-stood-early"})
 
 Matter = tuple[str, int | None, bool]
@@ -65,8 +66,7 @@ class Breach(Struct, frozen=True, gc=False):
 
     @property
     def matter(self) -> Matter:
-        code = CODE_OF[self.provision]
-        code = _MATTERS.get(code, code)
+        code = _MATTER_OF[self.provision]
         return (code, None, False) if code in _ONE_FOR_THE_TABLE else (code, self.box, self.on_insurance)
 
     @property

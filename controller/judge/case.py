@@ -1,5 +1,7 @@
 """One history of one box, checked against that box's two spots."""
 
+from functools import cached_property
+
 from msgspec.structs import replace
 
 from controller.judge.breach import Breach
@@ -24,6 +26,7 @@ from controller.judge.wagers import Staking, missed_wager, stakings
 from controller.rules.hands import ACE, may_double
 from controller.rules.payouts import winnings
 
+_LONGEST_DEAL = 10.0  # seconds
 LIVE = Fit(doubt="round-unfinished")
 
 
@@ -35,6 +38,7 @@ class Case:
         self._accounts = stakings(bet, box, frame) if box.size else ()
         if box.size and not frame.late_busts and self._bust_stayed():
             self._accounts = (IMPOSSIBLE,)
+        self.possible = not box.size or any(each is not IMPOSSIBLE for each in self._accounts)
         self.quiet = any(map(self._is_quiet, self._accounts)) if box.size else not self._missed
         """Whether it is lawful whatever the dealer holds, which is the usual case and saves asking."""
 
@@ -47,6 +51,12 @@ class Case:
     def raised(self) -> bool:
         """Whether the chips of its doubles and splits have been seen."""
         return any(isinstance(each, Staking) and not each.wrong_raise for each in self._accounts)
+
+    @cached_property
+    def refused(self) -> bool:
+        """Whether a wager came to this undealt box around the first card, and stayed for the round."""
+        stack = self._bet.stacks[self._bet.index_at(self._frame.start + _LONGEST_DEAL)]
+        return stack.held and bool(stack.value) and stack.last > self._frame.start + _LONGEST_DEAL
 
     def fit(self, passed: bool, dealer: Dealer) -> Fit:
         """`passed` says that play has moved on from this box."""

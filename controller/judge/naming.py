@@ -18,6 +18,19 @@ CLEAR = 0.9
 BEST_OF_THE_REST = 0.7
 
 _ADDED_CHIPS = ("wager-raised", "double-hand", "split-hand", "resplit")
+_DISTINCTIVE = (
+    "under-minimum",
+    "over-maximum",
+    "unknown-chip",
+    "flagged-chip",
+    "insurance-amount",
+    "insurance-collection",
+    "pay-insurance",
+    "pay-blackjack",
+    "blackjack-waits",
+    "blackjack-at-once",
+    "wager-reduced",
+)
 _ANY_BREACH = 6.0
 _USUAL = 2.0
 _FAR_FETCHED = 7.0
@@ -139,6 +152,16 @@ def _plainly(charge: Charge, suspects: Sequence[Suspect]) -> Charge:
     breaches = (breach for suspect in suspects for breach in suspect.breaches)
     plain = (each for each in breaches if each.provision == "wager-raised" and each.matter == charge.breach.matter)
     return charge._replace(breach=min(plain, key=lambda breach: breach.provisional, default=charge.breach))
+
+
+def is_distinctive(charge: Charge) -> bool:
+    """Whether it fits the chips so closely that there is no need to look for another explanation."""
+    breach, reading = charge.breach, charge.readings[0]
+    if breach.provision in ("pay-win", "wager-raised"):  # unless the amount is that of some other result
+        return (breach.found or 0) % max((breach.due or 0) // 2, 1) != 0 and _cost(breach, reading) <= 1
+    if breach.provision == "insurance-without-ace":
+        return reading.dealer.cards[0].seat is not None
+    return breach.provision in _DISTINCTIVE
 
 
 def rivals(suspects: Sequence[Suspect]) -> list[Breach]:

@@ -3,6 +3,7 @@
 This only ranks the explanations of a breach that is already proved. Players are free to play badly.
 """
 
+from functools import lru_cache
 from itertools import pairwise
 
 from controller.judge.auditor import Auditor
@@ -15,14 +16,15 @@ ODD_PLAY = 3.0
 UNSEEN_PAYOUT = 2.0
 MISREAD = 4.0
 HESITATION = 3.0
+REFUSED_WAGER = 5.0
 _DEALERS_BEAT = 3.0  # seconds between the dealer's draws, at the most, when there is no insurance to collect
 
 
 class Oddities:
-    def __init__(self, auditor: Auditor, dealer_sensed: bool) -> None:
+    def __init__(self, auditor: Auditor) -> None:
         self._auditor = auditor
-        self._dealer_sensed = dealer_sensed
-        self._boxes: dict[tuple[Box, bool], float] = {}
+        self._dealer_sensed = auditor.frame.table.fit_out != "bare"
+
         self._dealers: dict[Dealer, float] = {}
 
     def of(self, reading: Reading) -> float:
@@ -32,12 +34,11 @@ class Oddities:
         total = self._dealers[dealer]
         for box in reading.boxes:
             if box.size:
-                key = box, box.number < reading.turn
-                if key not in self._boxes:
-                    self._boxes[key] = _of_play(*key)
                 fit = self._auditor.fit(reading, box)
                 unpaid = over and not fit.verified and not fit.breaches and not fit.if_unswept
-                total += self._boxes[key] + MISREAD * fit.strained + UNSEEN_PAYOUT * unpaid
+                total += _of_play(box, box.number < reading.turn) + MISREAD * fit.strained + UNSEEN_PAYOUT * unpaid
+            elif dealer.cards and self._auditor.case(box).refused:
+                total += REFUSED_WAGER
         return total
 
     def _of_dealer(self, dealer: Dealer) -> float:
@@ -47,6 +48,7 @@ class Oddities:
         return LOST_PULSE * unfelt + HESITATION * slow
 
 
+@lru_cache(maxsize=4096)
 def _of_play(box: Box, passed: bool) -> float:
     """Standing where no card could bust, or drawing to a hand that nearly everyone keeps."""
     odd = 0

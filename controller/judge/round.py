@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from controller.judge.auditor import Auditor
 from controller.judge.breach import OF_THE_CARDS, Breach, Matter
 from controller.judge.findings import Finding, Violation
-
-from controller.judge.naming import Charge, charges, rivals
+from controller.judge.inquiry import MOST_SUSPECTS, Inquiry, suspects
+from controller.judge.naming import Charge, charges, is_distinctive, rivals
 from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
 from controller.judge.results import results
@@ -16,9 +16,6 @@ from controller.judge.wording import Wording, corrected, possibilities, unverifi
 
 MOST_CARDS = 150
 MOST_BREACHES = 9
-_ENOUGH_TO_TELL = 50  # readings
-# No other account of the cards could explain these, so there is no need to look for one.
-_BEYOND_THE_CARDS = ("under-minimum", "over-maximum", "insurance-amount", "unknown-chip", "flagged-chip")
 
 
 class Round:
@@ -27,7 +24,7 @@ class Round:
         self.start = cards[0].t
         self.reported = Reported()
         self.late_busts = setting.table.fit_out == "full"  # it costs nothing where sensors place the cards
-        self.search = Search(setting, self.start, self.reported, 0, self.late_busts)
+        self.search = Search(setting, self.start, self.reported, self.late_busts)
         self.swept = NEVER
         self.over = NEVER
         self.suspected = NEVER  # when the last lawful reading fell
@@ -80,8 +77,7 @@ class Round:
         search.deal(cards, until)
 
     def recheck(self, box: int) -> None:
-        self.search.auditor.forget(box)
-        self.search.sift()
+        self.search.recheck(box)
 
     def close(self, over: float, swept: float) -> None:
         """No card follows. A lawful round that cannot have finished stays open, since the signal may be the mistake."""
@@ -107,7 +103,8 @@ class Round:
 
     def replay(self, allowance: int) -> None:
         dealt = len(self.cards) if self.over < NEVER else min(self.search.dealt, len(self.cards))
-        self.search = Search(self._setting, self.start, self.reported, allowance, self.late_busts)
+        grounds = self._setting, self.start, self.reported, self.late_busts
+        self.search = Inquiry(*grounds, allowance) if allowance else Search(*grounds)
         self.search.deal(self.cards, dealt)
         self.suspected = self.suspected if allowance else NEVER
         if self.over < NEVER:
@@ -124,7 +121,7 @@ class Round:
         """What can be said of the round now. With `final`, no more evidence is coming."""
         if self.dropped:
             return []
-        if len(self.cards) > MOST_CARDS or (self.search.overflowed and not self.search.allowance):
+        if len(self.cards) > MOST_CARDS or self.search.overflowed:
             return self.drop(now, "too-many-readings")
         if self.lawful and self.breached and all(reading.step == UNFOLLOWED for reading in self.search.readings):
             return self.drop(now, "" if self.reported.boxes else "after-breach")
@@ -134,15 +131,20 @@ class Round:
             return self.drop(now, self.excuse)
         if self.suspected == NEVER:
             fallen = self.search
-            named = charges(fallen.suspects(fallen.fallen[:_ENOUGH_TO_TELL]), self.placed, final=False)
-            if named := [charge for charge in named if charge.sole and charge.breach.provision in _BEYOND_THE_CARDS]:
-                fallen.readings = fallen.fallen
-                return self._report(now, named, final)
-            if self._slow_dealer_explains():
+            named = self._distinctive(fallen)
+            if not any(charge.breach.evident for charge in named) and self._slow_dealer_explains():
                 return []
+            if named:
+                self.search, fallen.readings = fallen, fallen.fallen
+                return self._report(now, named, final)
             self.suspected = now
             self.replay(MOST_BREACHES if self.placed else 1)
         return self._accuse(now, final or now >= self.suspected + NAMING)
+
+    def _distinctive(self, fallen: Search) -> list[Charge]:
+        """A breach that felled the last lawful readings, and that no other account of the cards could rival."""
+        named = charges(suspects(fallen.fallen[:MOST_SUSPECTS], fallen.auditor, self.reported), self.placed, False)
+        return [charge for charge in named if charge.sole and is_distinctive(charge)]
 
     def _slow_dealer_explains(self) -> bool:
         """No rule that we have says when a bust is collected, so a reading that leaves one out is lawful."""
@@ -160,17 +162,17 @@ class Round:
         return results(now, self.search.readings, self.search.auditor, self.reported)
 
     def _accuse(self, now: float, final: bool) -> list[Finding]:
-        suspects = self.search.suspects(self.search.readings)
-        if any(not suspect.breaches for suspect in suspects):
+        found = suspects(self.search.readings, self.search.auditor, self.reported)
+        if any(not suspect.breaches for suspect in found):
             self.replay(0)  # later reads have cleared it
             return []
-        if named := charges(suspects, self.placed, final):
+        if named := charges(found, self.placed, final):
             return self._report(now, named, final)
-        if suspects and not final:
+        if found and not final:
             return []
         if self.breached:
             return self.drop(now, "after-breach")
-        breach = Breach("no-reading", detail=possibilities(rivals(suspects)))
+        breach = Breach("no-reading", detail=possibilities(rivals(found)))
         return [self._wording.violation(now, self.start, breach), *self.drop(now, "")]
 
     def _report(self, now: float, named: list[Charge], final: bool) -> list[Finding]:
@@ -178,6 +180,7 @@ class Round:
         for breach, readings, sole in named:
             if self.reported.covers(breach):
                 continue
+            sole = sole and self.search.exhaustive
             findings.append(self._wording.violation(now, self.start, breach, readings, sole or self.placed))
             self._note(breach, findings[-1])
             self.breached = self.breached or not breach.evident
@@ -188,8 +191,7 @@ class Round:
             return findings + self.drop(now, "after-breach")
         if self.reported.boxes.issuperset(range(1, self._setting.table.boxes + 1)):
             findings.append(unverified(now, self.start, "after-breach"))
-        self.search.allowance, self.suspected = 0, NEVER
-        self.search.sift()
+        self.search, self.suspected = self.search.resumed(), NEVER
         return findings + self.judge(now, final)
 
     def _note(self, breach: Breach, violation: Finding) -> None:

@@ -266,6 +266,9 @@ class Rounds:
             return [unverified(now, None, "round-unfollowed")]
         if not rival.lawful and not rival.dropped and rival.suspected == NEVER:
             if not self._is_trusted(rival, now):
+                if not final and self._likeness(rival.cards, rival.previous_card, now) is Likeness.UNDER_WAY:
+                    self._wait_for_the_beat(now)
+                    return []
                 rival.excuse = rival.excuse or "round-unfollowed"
             if rival.burnt and self._was_dealt(rival.burnt, rival, now):
                 return []

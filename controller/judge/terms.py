@@ -49,7 +49,9 @@ def box_terms(box: Box, staking: Staking, dealer: Dealer, against: Hand, frame: 
         provision = "pay-spared-stakes" if due else provision
     terms = Terms(provision, decided_at(box, dealer), staked, due, bettors=staking.bettors)
     terms.resting = frozenset(value for value in (staking.wager, kept) if value <= due)
-    terms.waits_for_dealer = due != staked and box.needs_dealer
+    terms.waits_for_dealer = due != staked and (
+        box.needs_dealer or (blackjack and terms.decided >= dealer.cards[-1].t and dealer.first_draw == NEVER)
+    )
     if box.raises:
         each = ({0, min(staking.wager, stake), stake, back} for stake, back in zip(stakes, returns, strict=True))
         terms.passing = frozenset(map(sum, product(*each)))

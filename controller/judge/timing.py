@@ -17,8 +17,8 @@ LANDING = 3.0  # a pulse later than this is not the landing of the card before i
 DEAL_BEAT = 1.6  # cards of a first deal follow each other faster than this
 
 # The end of a round, where no sweep was signalled
-PER_BOX = 0.6  # the least time to pay or collect one box
-QUIET = 2.2  # nobody starts on their next bet this soon after the dealer's last payout or collection
+PER_BOX = 0.7  # the least time to pay or collect one box
+QUIET = 2.3  # nobody starts on their next bet this soon after the dealer's last payout or collection
 CLEARED = 2.0  # the last round is settled at least this long before the next one's first card
 BETWEEN_ROUNDS = 4.0  # the shortest pause from one round's last card to the next one's first
 
