@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from controller.judge.attention import weigh_spots
 from controller.judge.breach import Breach
 from controller.judge.findings import Finding, Warned
@@ -11,12 +13,12 @@ from controller.judge.readings import DEALER, Drawn
 from controller.judge.rounds import Candidate, Rounds
 from controller.judge.search import Setting
 from controller.judge.shoe import UNSHUFFLED_RUN, Shoe
-from controller.judge.timing import LANDING, NEVER
+from controller.judge.timing import LANDING, NEVER, QUICKEST_SHUFFLE
 from controller.judge.tracker import Felt, Spot
 from controller.judge.view import TableView
 from controller.judge.wording import Wording, unverified
 from controller.rules.ruleset import RuleSet
-from controller.trace.lines import CardEntered, DealerChange, Line, OneMoreRound, Table, VoidRound
+from controller.trace.lines import CardEntered, DealerChange, Gap, Limits, Line, OneMoreRound, Table, VoidRound
 from drivers.observations import Card, CutCard, DeviceStatus, Landed, Read, Shuffle, Swept
 
 NOTHING: tuple[Finding, ...] = ()
@@ -95,6 +97,11 @@ class Judge:
                 self._dealer_name, self._shoe.to_burn = line.dealer, max(self._shoe.to_burn, line.burn_cards)
             case OneMoreRound():
                 self._shoe.one_more_round()
+            case Limits():
+                table = replace(self._setting.table, min=line.min, max=line.max)
+                self._setting = self._rounds.setting = self._setting._replace(table=table)
+            case Gap():
+                return self._gap(now - line.since)
             case VoidRound():
                 return self._rounds.interrupt(now, "round-void")
         return []
@@ -190,6 +197,16 @@ class Judge:
         if set(sources) - set(was_lost):
             findings.append(unverified(self._now, self.open_round, "sensor-lost", detail=f"The {status.device}"))
         return findings
+
+    def _gap(self, length: float) -> list[Finding]:
+        """The round in play is still followed while it fits, but a card may be missing from it."""
+        self._lost.clear()  # each device reports afresh
+        self._shoe.shuffles_seen = not self._setting.table.continuous_shuffler
+        if length >= QUICKEST_SHUFFLE:
+            self._shoe.forget()
+        findings = self._rounds.doubt(self._now, "card-missed")
+        findings += self._lose(list(self._spots.values()))
+        return [*findings, unverified(self._now, self.open_round, "unmonitored", detail=f"{length:,.1f}")]
 
     def _enter(self, entry: CardEntered) -> list[Finding]:
         """Judges the round of an unread or misread card again."""

@@ -43,7 +43,7 @@ class Rounds:
         self.past: deque[Candidate] = deque(maxlen=ROUNDS_KEPT)
         self.settled = False  # the first rival is certainly the round in play
         self.due = NEVER
-        self._setting = setting
+        self.setting = setting
         self._wording = wording
         self._between_rounds: bool | None = None  # unknown at first
         self._last_card = -NEVER
@@ -82,6 +82,15 @@ class Rounds:
         self._between_rounds = False
         return findings
 
+    def doubt(self, now: float, reason: str) -> list[Finding]:
+        """Cards may have come unseen. The round goes on, accusing nobody, and the next must show its own start."""
+        if not self.rivals or self.rivals[0].over < NEVER:
+            return self.interrupt(now, reason)
+        for rival in self.rivals:
+            rival.excuse = rival.excuse or reason
+
+        return []
+
     def conclude(self, now: float) -> list[Finding]:
         """Says the last word on a round that has ended."""
         findings = self._choose(now, final=True)
@@ -117,13 +126,13 @@ class Rounds:
         return findings
 
     def _candidate(self, cards: list[Drawn], previous_card: float) -> Candidate:
-        return Candidate(self._setting, self._wording, cards, previous_card)
+        return Candidate(self.setting, self._wording, cards, previous_card)
 
     def _open(self, card: Drawn, burnt: Drawn | None) -> list[Finding]:
         opened = self._candidate([card], self._last_card)
         self.rivals = [opened]
         opened.burnt = burnt if burnt and card.t - burnt.t <= DEAL_BEAT else None
-        if self._between_rounds or (self._between_rounds is None and all_stakes_fresh(self._setting.felt, card.t)):
+        if self._between_rounds or (self._between_rounds is None and all_stakes_fresh(self.setting.felt, card.t)):
             return []
         opened.start_unseen = True
         return opened.drop(card.t, "")
@@ -157,7 +166,7 @@ class Rounds:
         return successor
 
     def _likeness(self, cards: list[Drawn], previous_card: float, now: float) -> Likeness:
-        return likeness(cards, self._setting.felt, previous_card, now)
+        return likeness(cards, self.setting.felt, previous_card, now)
 
     def _is_trusted(self, rival: Candidate, now: float) -> bool:
         rival.trusted = rival.trusted or self._likeness(rival.cards, rival.previous_card, now) is Likeness.EVIDENT

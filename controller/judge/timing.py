@@ -16,6 +16,8 @@ GRACE = 0.3  # chips that move this soon after a card leaves the shoe moved toge
 LANDING = 3.0  # a pulse later than this is not the landing of the card before it
 DEAL_BEAT = 1.6  # cards of a first deal follow each other faster than this
 
+QUICKEST_SHUFFLE = 10.0  # a shuffled stack may have gone into the shoe during a longer gap
+
 # The end of a round, where no sweep was signalled
 PER_BOX = 0.7  # the least time to pay or collect one box
 QUIET = 2.3  # nobody starts on their next bet this soon after the dealer's last payout or collection

@@ -87,6 +87,7 @@ DOUBTS = {
     "too-many-readings": "The round has too many possible readings to follow, so it was not checked.",
     "chip-on-two-spots": "{detail} keep reporting the same chip. It is a copy, or one antenna hears the other."
     " Their stacks are not checked meanwhile.",
+    "unmonitored": "Nothing was watched for {detail} seconds.",
     "sensor-lost": "{detail} is down. Judging goes on from the evidence that remains.",
     "counts-unreliable": "So many cards are in surplus that a shuffle probably went unsignalled. Counting starts afresh.",
     "entry-unmatched": "The entered card matches no card of a recent round, so nothing was judged again.",

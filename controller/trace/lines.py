@@ -19,15 +19,15 @@ class Table(Event, tag="table", kw_only=True, omit_defaults=False):
     started: str
     rules: str
     fit_out: FitOut
-    boxes: Annotated[int, Meta(ge=1, le=9)]
-    decks: Annotated[int, Meta(ge=1, le=12)]
+    boxes: Boxes
+    decks: Decks
     min: Cents
     max: Cents
     smallest_chip: Annotated[int, Meta(ge=1)]
     burn_cards: BurnCount = 0
-    bettors_per_box: Annotated[int, Meta(ge=1, le=3)] = 1
+    bettors_per_box: Bettors = 1
     continuous_shuffler: bool = False
-    busted_split: Literal["stays-lost", "returned"] = "stays-lost"  # when the dealer then makes blackjack
+    busted_split: BustedSplit = "stays-lost"
 
     def __post_init__(self) -> None:
         try:
@@ -67,5 +67,23 @@ class VoidRound(Event, tag="void_round"):
     by: str = ""
 
 
-Action = CardEntered | DealerChange | OneMoreRound | VoidRound
-Line = Observation | Action
+class Limits(Event, tag="limits"):
+    """A supervisor changed the table's limits, from the next round on."""
+
+    min: Cents
+    max: Cents
+    by: str = ""
+
+    def __post_init__(self) -> None:
+        if self.min > self.max:
+            raise ValueError("`min` is more than `max`")
+
+
+class Gap(Event, tag="gap"):
+    """Nothing was watched from `since` until now, as when the controller was down."""
+
+    since: float
+
+
+Action = CardEntered | DealerChange | OneMoreRound | VoidRound | Limits
+Line = Observation | Action | Gap
