@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from controller.judge.attention import weigh_spots
+from controller.judge.attention import Weights, between_rounds, in_round, with_doubts
 from controller.judge.breach import Breach
 from controller.judge.findings import Finding, Warned
-from controller.judge.layout import lay_out
+from controller.judge.layout import lay_out, likely_readings
 from controller.judge.procedure import procedure_for
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.rounds import Candidate, Rounds
@@ -42,6 +42,7 @@ class Judge:
         self._rivalries: set[frozenset[str]] = set()
         self._dealer_name = ""
         self._now = table.t
+        self._attention: tuple[int, Weights] = -1, {}
 
     def observe(self, line: Line) -> Sequence[Finding]:
         self._now = now = line.t
@@ -66,7 +67,15 @@ class Judge:
 
     def attention(self) -> Mapping[str, float]:
         """How much of the reader's time each spot deserves now, where 1 is ordinary."""
-        return weigh_spots(self._rounds.current, self._felt, self._now)
+        if self._attention[0] != self.revision:
+            self._attention = self.revision, self._plan()
+        return with_doubts(self._attention[1], self._felt, self._now)
+
+    def _plan(self) -> Weights:
+        current = self._rounds.current
+        if current and current.over == NEVER and (readings := likely_readings(current, self._felt)):
+            return in_round(readings[0], current.search.auditor, self._felt)
+        return between_rounds(self._felt)
 
     @property
     def open_round(self) -> float | None:

@@ -159,6 +159,8 @@ class Round:
         if self.stated or not self.lawful or not self.finished:
             return []
         self.stated = True
+        if self.excuse and not self.breached:
+            return [unverified(now, self.start, self.excuse)]
         return results(now, self.search.readings, self.search.auditor, self.reported)
 
     def _accuse(self, now: float, final: bool) -> list[Finding]:

@@ -31,17 +31,33 @@ class _Settlement:
         terms, fit = self._terms, self._fit
         if terms.due == terms.staked and not terms.passing - {0, terms.due} - terms.resting:
             self._verify()  # a tie needs nothing done
+        self._follow(after)
+        if self._frame.over < NEVER and not fit.breaches and not fit.if_unswept:
+            self._take_glimpses()
+        return fit
+
+    def _follow(self, after: list[Stack]) -> None:
         for place, stack in enumerate(after):
             if stack.first > self._frame.over:
                 self._check_what_stayed()
             if stack.value is None:
-                fit.doubt = fit.doubt and ("spot-unread" if stack.blind else "chip-unknown")
-                return fit
+                self._fit.doubt = self._fit.doubt and ("spot-unread" if stack.blind else "chip-unknown")
+                return
             if self._ends_with(stack, after[place + 1 :]):
-                return fit
+                return
             self._standing = stack
         self._check_what_stayed()
-        return fit
+
+    def _take_glimpses(self) -> None:
+        """A payout that one read caught before the player took it."""
+        terms, fit = self._terms, self._fit
+        for t, value in reversed(self._spot.glimpses):
+            if t <= terms.decided:
+                return
+            if t < self._frame.over and terms.staked < terms.due and self._is_due(value):
+                self._verify()
+            elif t < self._frame.over and terms.due <= terms.staked and value == 2 * terms.staked:
+                fit.hinted = min(fit.hinted, t)
 
     def _ends_with(self, stack: Stack, later: list[Stack]) -> bool:
         """Takes the next stack, and says whether the rest are the player's own business."""

@@ -9,7 +9,7 @@ DWELL = 1.55  # a stack that stands longer than this is not a step in a payout o
 HAND_TO_HAND = 3.5  # the longest pause between settling one split hand and the next
 BUST = 3.5  # a bust is usually collected within this; a slower dealer is allowed for before anyone is accused
 QUICKEST_PULL = 0.25  # nobody is paid and takes the chips away faster than this
-SILENCE = 6.0  # an antenna that has given no complete read for this long is blind
+SILENCE = 10.0  # an antenna that has given no complete read for this long is blind
 GRACE = 0.3  # chips that move this soon after a card leaves the shoe moved together with it
 
 # Cards

@@ -1,9 +1,10 @@
 """Turns noisy antenna reads into each spot's history of stacks.
 
-Two agreeing reads make a stack, which may excuse. Only a held stack may accuse: one that was read again and again,
+One sighting may show that a payout was made. Two agreeing reads make a stack, which may excuse. Only a held stack may accuse: one that was read again and again,
 for longer than any step of a payout, with no chip that another spot also claims.
 """
 
+from collections import deque
 from collections.abc import Iterable
 from math import inf
 
@@ -50,6 +51,7 @@ class Spot:
         self.stack = Stack(UNSEEN, -inf, -inf)
         self.stacks = [self.stack]
         self.unconfirmed: list[Read] = []
+        self.glimpses: deque[tuple[float, int]] = deque(maxlen=MOST_UNCONFIRMED)  # times and values of single sightings
         self.watched_since = inf  # reads have been too close together since then for a payout to slip between them
         self.awaited = NEVER  # somebody wants to hear of the first read after this time
         self.rival: Spot | None = None  # another spot that keeps reporting one of our chips
@@ -135,6 +137,8 @@ class Spot:
     def _differ(self, read: Read) -> bool:
         if not read.chips.keys() <= self.stack.chips.keys():
             self.stack.reads = 0  # the stack may only be this one with a chip missed
+            if not self.stack.chips.keys().isdisjoint(read.chips) and not self._only_strays(read.chips):
+                self.glimpses.append((read.t, sum(filter(None, read.chips.values()))))
         agreeing = [earlier for earlier in self.unconfirmed if earlier.chips == read.chips]
         self.unconfirmed = [*self.unconfirmed[-MOST_UNCONFIRMED:], read]
         if not agreeing or (len(agreeing) + 1 < READS_FOR_ABSENCE and self._only_strays(read.chips)):

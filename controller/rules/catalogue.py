@@ -43,10 +43,8 @@ def load_rule_set(name_or_path: str, base: Path) -> RuleSet:
 
 
 def check_table(rules: RuleSet, table: Table) -> None:
-    least, most = rules.shoe.min_decks, rules.shoe.max_decks
-    if not least <= table.decks <= most:
-        allowed = least if least == most else f"{least} to {most}"
-        raise InputError(f"decks is {table.decks}, but {rules.title} is played with {allowed}")
+    if not rules.shoe.min_decks <= table.decks <= rules.shoe.max_decks:
+        raise InputError(f"decks is {table.decks}, but {rules.title} is played with {rules.shoe.decks}")
     if table.min > table.max:
         raise InputError("min is more than max")
 
@@ -71,5 +69,5 @@ def _changed_provisions(rules: RuleSet) -> list[str]:
         if value != getattr(getattr(official, group), key)
     ]
     if rules.shoe.min_decks < official.shoe.min_decks or rules.shoe.max_decks > official.shoe.max_decks:
-        changed.append(f"the decks at {official.shoe.min_decks} to {official.shoe.max_decks}")
+        changed.append(f"the decks at {official.shoe.decks}")
     return changed

@@ -21,6 +21,10 @@ class ShoeRules(_Strict, frozen=True):
     max_decks: Count
     shuffle: Literal["at-cutting-card", "every-round"]
 
+    @property
+    def decks(self) -> str:
+        return str(self.min_decks) if self.min_decks == self.max_decks else f"{self.min_decks} to {self.max_decks}"
+
 
 class PayoutRules(_Strict, frozen=True):
     win: Odds

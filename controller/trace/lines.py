@@ -8,6 +8,10 @@ from msgspec import Meta
 from drivers.observations import CardCode, Cents, Event, Observation
 
 FitOut = Literal["full", "dealer", "bare"]
+Boxes = Annotated[int, Meta(ge=1, le=9)]
+Decks = Annotated[int, Meta(ge=1, le=12)]
+Bettors = Annotated[int, Meta(ge=1, le=3)]
+BustedSplit = Literal["stays-lost", "returned"]  # when the dealer then makes blackjack
 BurnCount = Annotated[int, Meta(ge=0, le=10)]
 
 

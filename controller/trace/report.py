@@ -6,6 +6,7 @@ from collections import Counter
 import click
 
 from controller.judge.findings import Corrected, Finding, RoundResult, Unverified, Violation, Warned
+from controller.rules.describe import citation
 from controller.rules.payouts import dollars
 from controller.rules.ruleset import RuleSet
 from controller.trace.lines import Table
@@ -68,9 +69,8 @@ class Report:
         self._violations[violation.code] += 1
         self._overpaid += max(violation.amount or 0, 0)
         self._underpaid -= min(violation.amount or 0, 0)
-        cited = f"s {violation.section}" if violation.section[:1].isdigit() else violation.section
-        title = ", ".join(filter(None, (violation.title, violation.box and f"box {violation.box}")))
-        reference = "; ".join(filter(None, (violation.code, cited)))
+        title = f"{violation.title}, box {violation.box}" if violation.box else violation.title
+        reference = "; ".join(filter(None, (violation.code, citation(violation.section))))
         remedy = f"House remedy: {violation.remedy}"
         return self._entry(violation, f"VIOLATION: {title} ({reference})", "red", violation.message, remedy)
 

@@ -1,0 +1,24 @@
+"""`pitwatch rules`: lists the rule sets, or prints one."""
+
+from pathlib import Path
+
+import click
+
+from controller.rules.catalogue import load_rule_set, rule_set_path, shipped_names
+from controller.rules.describe import describe
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--toml", "as_file", is_flag=True, help="Print the rule set's file, as a start for your own.")
+def rules(name: str | None, as_file: bool) -> None:
+    """List the rule sets, or print one in plain words. NAME may be the path of your own .toml file."""
+    if name is None:
+        for each in shipped_names():
+            click.echo(f"{each:18}{load_rule_set(each, Path()).label}")
+        return
+    rule_set = load_rule_set(name, Path())
+    if as_file:
+        click.echo(rule_set_path(name, Path()).read_text(encoding="utf-8-sig"), nl=False)
+    else:
+        click.echo(describe(rule_set))
