@@ -12,7 +12,7 @@ from controller.rules.hands import ACE
 
 IDLE = 0.2
 ORDINARY = 1.0
-WATCHED = 3.0
+WATCHED = 4.0
 DECISIVE = 12.0
 
 Weights = dict[str, float]

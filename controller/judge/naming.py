@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from controller.judge.breach import Breach
 from controller.judge.readings import Reading
+from controller.trace.lines import FitOut
 
 # The share of all the weight that a breach needs, to be named at once and when no more evidence is coming.
-CLEAR = 0.9
-BEST_OF_THE_REST = 0.7
+CLEAR = {"full": 0.9, "dealer": 0.9, "bare": 0.98}
+BEST_OF_THE_REST = {"full": 0.7, "dealer": 0.7, "bare": 0.85}
 
 _ADDED_CHIPS = ("wager-raised", "double-hand", "split-hand", "resplit")
 _DISTINCTIVE = (
@@ -95,8 +96,12 @@ def _cost(breach: Breach, reading: Reading) -> float:
     cost, drawn = _COSTS.get(breach.provision, _USUAL), len(reading.dealer.cards)
     if breach.far_fetched:
         return _FAR_FETCHED
-    if breach.provision == "wager-raised" and (drawn > 1 or breach.found == 2 * (breach.due or 0)):
-        return cost + 3  # it looks more like a payout, a double or a split
+    if breach.provision == "wager-raised" and not breach.provisional:
+        return cost + 3 * (drawn > 1) + 1.5 * (breach.found == 2 * (breach.due or 0))  # more like a payout or a double
+    if breach.provision == "dealer-must-stand":
+        return cost + min(reading.dealer.hand.total - 17, 2)
+    if breach.provision == "split-amount" and (breach.found or 0) > (breach.due or 0):
+        return cost + 3
     if breach.provision == "dealer-must-draw":
         return cost + min(16 - reading.dealer.hand.total, 4) + (drawn < 2)  # a miscount is rarely by much
     return cost
@@ -118,18 +123,24 @@ def _matter(breach: Breach) -> Hashable:
     return breach.matter if breach.matter[0] == "wager-altered" else _name(breach)
 
 
-def charges(suspects: Sequence[Suspect], placed: bool, final: bool) -> list[Charge]:
+def charges(suspects: Sequence[Suspect], fit_out: FitOut, placed: bool, final: bool) -> list[Charge]:
     """The breaches that can be named now.
 
     `placed` says that sensors show where the cards went, and `final` that no more evidence will be waited for.
     """
     ranked = sorted(((cost_of(suspect), suspect) for suspect in suspects), key=lambda pair: pair[0])
     weighed = [(exp(ranked[0][0] - cost), suspect) for cost, suspect in ranked]
-    found = _leading(weighed, _name, BEST_OF_THE_REST if final or placed else CLEAR)
+    share = (BEST_OF_THE_REST if final or placed else CLEAR)[fit_out]
+    found = _leading(weighed, _name, share)
     if not found and (final or not placed):
-        leading = _leading(weighed, _matter, BEST_OF_THE_REST) if final else _leading(weighed, _coarse_name, CLEAR)
+        leading = _leading(weighed, _matter if final else _coarse_name, share)
         found = [_plainly(charge, suspects) for charge in leading]
-    return [charge for charge in found if final or not charge.breach.provisional]
+    return [charge for charge in found if final or not _must_wait(charge.breach)]
+
+
+def _must_wait(breach: Breach) -> bool:
+    """A misdeal that no sensor saw has to explain the whole settlement before it is believed."""
+    return breach.provisional or breach.provision in ("dealer-out-of-turn", "box-out-of-turn")
 
 
 def _leading(weighed: list[tuple[float, Suspect]], key: Callable[[Breach], Hashable], share: float) -> list[Charge]:

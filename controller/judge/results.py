@@ -31,9 +31,12 @@ def results(t: float, readings: Sequence[Reading], auditor: Auditor, reported: R
 
 
 def settlement_seen(readings: Sequence[Reading], auditor: Auditor) -> bool:
-    """Whether, in some reading, a box was paid or collected on the dealer's finished hand."""
-    fits = (auditor.fit(reading, box) for reading in readings for box in reading.boxes)
-    return any(fit.verified and fit.waits_for_dealer for fit in fits)
+    """Whether, in some reading, most of the boxes that waited on the dealer's hand were seen paid or collected."""
+    for reading in readings:
+        seen = [fit.verified for box in reading.boxes if (fit := auditor.fit(reading, box)).waits_for_dealer]
+        if 2 * sum(seen) > len(seen):
+            return True
+    return False
 
 
 def _plainest(readings: Sequence[Reading], auditor: Auditor) -> list[list[Account]]:

@@ -6,7 +6,7 @@ from controller.judge.auditor import Auditor
 from controller.judge.breach import OF_THE_CARDS, Breach, Matter
 from controller.judge.findings import Finding, Violation
 from controller.judge.inquiry import MOST_SUSPECTS, Inquiry, suspects
-from controller.judge.naming import Charge, charges, is_distinctive, rivals
+from controller.judge.naming import Charge, Suspect, charges, is_distinctive, rivals
 from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
 from controller.judge.results import results
@@ -141,9 +141,12 @@ class Round:
             self.replay(MOST_BREACHES if self.placed else 1)
         return self._accuse(now, final or now >= self.suspected + NAMING)
 
+    def _charges(self, found: list[Suspect], final: bool) -> list[Charge]:
+        return charges(found, self._setting.table.fit_out, self.placed, final)
+
     def _distinctive(self, fallen: Search) -> list[Charge]:
         """A breach that felled the last lawful readings, and that no other account of the cards could rival."""
-        named = charges(suspects(fallen.fallen[:MOST_SUSPECTS], fallen.auditor, self.reported), self.placed, False)
+        named = self._charges(suspects(fallen.fallen[:MOST_SUSPECTS], fallen.auditor, self.reported), final=False)
         return [charge for charge in named if charge.sole and is_distinctive(charge)]
 
     def _slow_dealer_explains(self) -> bool:
@@ -168,7 +171,7 @@ class Round:
         if any(not suspect.breaches for suspect in found):
             self.replay(0)  # later reads have cleared it
             return []
-        if named := charges(found, self.placed, final):
+        if named := self._charges(found, final):
             return self._report(now, named, final)
         if found and not final:
             return []

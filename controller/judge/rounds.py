@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from controller.judge.deals import Likeness, after_pause, all_stakes_fresh, likeness, may_start_round
 from controller.judge.findings import Finding
-from controller.judge.procedure import FIRST_DEAL
+
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.results import results, settlement_seen
 from controller.judge.round import MOST_CARDS, Round
@@ -144,8 +144,9 @@ class Rounds:
             rival.advance(card.t)
             if rival.lone_card and not rival.dropped:
                 found.append(self._follow(rival, card, [unverified(card.t, None, "stray-card")]))
-            elif rival.search.finishers():
-                rival.could_end.add(len(rival.cards))
+            elif finishers := rival.search.finishers():
+                if any(not reading.breaches or rival.lawful for reading in finishers):
+                    rival.could_end.add(len(rival.cards))
                 readings, auditor = rival.ending_at(card.t - CLEARED) if rival.lawful else ([], rival.search.auditor)
                 if readings:
                     seen = settlement_seen(readings, auditor)
@@ -205,12 +206,8 @@ class Rounds:
         """Whether a lawful rival is a real round, and not just a way to explain the end of a faulty one."""
         if rival.search.dealt < _ENOUGH_FOR_A_DEAL:
             return False
-        dealt = rival.search.readings[0].step not in FIRST_DEAL
-        return (
-            dealt
-            or rival.follows_settlement
-            or self._likeness(rival.cards, rival.previous_card, now) >= Likeness.LIKELY
-        )
+
+        return rival.follows_settlement or self._likeness(rival.cards, rival.previous_card, now) >= Likeness.LIKELY
 
     def _keep_from(self, rival: Candidate) -> None:
         place = self.rivals.index(rival)
