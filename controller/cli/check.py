@@ -1,20 +1,22 @@
 """`pitwatch check`: judges a recorded trace."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from controller.errors import InputError
+from controller.journal.court import Court
 from controller.judge.findings import Finding, Violation
-from controller.judge.judge import Judge
 from controller.rules.catalogue import check_table, load_rule_set
 from controller.rules.ruleset import RuleSet
-from controller.trace.lines import Table
-from controller.trace.reader import open_trace
+from controller.trace.lines import Clock, Line, Settings, Table
+from controller.trace.reader import Trace, open_trace
 from controller.trace.report import Report
 
 LONG_FILE = 1_000_000  # bytes
@@ -25,16 +27,23 @@ LONG_FILE = 1_000_000  # bytes
 @click.option("--json", "as_json", is_flag=True, help="Print each finding as a line of JSON.")
 @click.option("--rules", "rules_name", metavar="NAME|FILE", help="Judge by this rule set, not the trace's own.")
 @click.option("--verbose", "-v", is_flag=True, help="List everything that was unverified, not only the totals.")
-def check(path: Path, as_json: bool, rules_name: str | None, verbose: bool) -> None:
+@click.option(
+    "--journal", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path), help="Also make a new journal."
+)
+def check(path: Path, as_json: bool, rules_name: str | None, verbose: bool, journal: Path | None) -> None:
     """Judge a trace. Exits with 0 for no violation, 1 for any, and 2 for input that cannot be used."""
     violations = 0
-    with _progress(path, wanted=not as_json) as advance, open_trace(path, advance) as trace:
-        rules = _rules_for(trace.table, path, rules_name)
-        judge, report = Judge(trace.table, rules), Report(trace.table, rules, verbose)
+    with ExitStack() as stack:
+        trace = stack.enter_context(open_trace(path, stack.enter_context(_progress(path, wanted=not as_json))))
+        settings, lines = _settings_and_lines(trace, path, rules_name)
+        court, clock = Court(settings), replace(trace.table)
+        observe = _journalled(court, journal, clock, stack) if journal else court.observe
+        report = Report(clock, settings.rule_set, verbose)
         tell = _print_json if as_json else report.add
         if not as_json:
             _say(report.heading())
-        for findings in filter(None, map(judge.observe, trace)):
+            lines = _setting_clock(lines, clock)
+        for findings in filter(None, map(observe, lines)):
             for finding in findings:
                 violations += type(finding) is Violation
                 if text := tell(finding):
@@ -43,19 +52,54 @@ def check(path: Path, as_json: bool, rules_name: str | None, verbose: bool) -> N
         _say(report.summary())
     if trace.cut_off_at:
         click.echo(f"{path}, line {trace.cut_off_at}: the trace was cut off here, and is judged up to it.", err=True)
-    if judge.open_round is not None:
-        click.echo(f"The trace ends in the round that began at t={judge.open_round}, which is unverified.", err=True)
+    if (start := court.judge.open_round) is not None:
+        click.echo(f"The trace ends in the round that began at t={start}, which is unverified.", err=True)
     sys.exit(1 if violations else 0)
 
 
-def _rules_for(table: Table, path: Path, chosen: str | None) -> RuleSet:
-    rules = load_rule_set(chosen, Path()) if chosen else None
+def _settings_and_lines(trace: Trace, path: Path, rules_name: str | None) -> tuple[Settings, Iterator[Line]]:
+    """A journal's export brings its own rule set, in its second line. Any other trace only names one."""
+    chosen = load_rule_set(rules_name, Path()) if rules_name else None
+    lines = iter(trace)
+    first = next(lines, None)
+    if not isinstance(first, Settings):
+        lines = chain([first] if first else [], lines)
+        with _blaming(f'{path}, line 1 (the "table" line)'):
+            first = Settings(trace.table.t, trace.table, chosen or load_rule_set(trace.table.rules, path.parent))
+            check_table(first.rule_set, first.table)
+    return (_under(chosen, first, path), _all_under(chosen, lines, path)) if chosen else (first, lines)
+
+
+def _under(rules: RuleSet, settings: Settings, path: Path) -> Settings:
+    with _blaming(f"{path}, the settings at t={settings.t}"):
+        check_table(rules, settings.table)
+    return replace(settings, rule_set=rules)
+
+
+def _all_under(rules: RuleSet, lines: Iterator[Line], path: Path) -> Iterator[Line]:
+    return (_under(rules, line, path) if type(line) is Settings else line for line in lines)
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
     try:
-        rules = rules or load_rule_set(table.rules, path.parent)
-        check_table(rules, table)
+        yield
     except InputError as error:
-        raise InputError(f'{path}, line 1 (the "table" line): {error}') from error
-    return rules
+        raise InputError(f"{place}: {error}") from error
+
+
+def _journalled(court: Court, path: Path, table: Table, stack: ExitStack) -> Callable[[Line], Sequence[Finding]]:
+    from controller.journal.transcribe import transcribing  # SQLite and signatures would slow every other start
+
+    return stack.enter_context(transcribing(path, court, table))
+
+
+def _setting_clock(lines: Iterator[Line], table: Table) -> Iterator[Line]:
+    """Keeps `table.clock` true through each step of the wall clock."""
+    for line in lines:
+        if type(line) is Clock:
+            table.t, table.started = line.t, line.wall.isoformat()
+        yield line
 
 
 def _print_json(finding: Finding) -> None:

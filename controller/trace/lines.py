@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
+from controller.rules.ruleset import RuleSet
 from drivers.observations import CardCode, Cents, Event, Observation
 
 FitOut = Literal["full", "dealer", "bare"]
@@ -44,43 +45,18 @@ class Table(Event, tag="table", kw_only=True, omit_defaults=False):
         return datetime.fromisoformat(self.started) + timedelta(seconds=t - self.t)
 
 
-class CardEntered(Event, tag="card_entered"):
-    """A supervisor gave the face of the unread or misread card that left the shoe at `drawn`."""
+class Settings(Event, tag="settings"):
+    """Everything that the judge goes by from here on. It starts afresh with them."""
 
-    drawn: float
-    card: CardCode
-    by: str = ""
-
-
-class DealerChange(Event, tag="dealer_change"):
-    """A new dealer took the table, and burns `burn_cards` before the next round."""
-
-    dealer: str = ""
-    burn_cards: BurnCount = 0
+    table: Table
+    rule_set: RuleSet
+    remedies: dict[str, str] = field(default_factory=dict)
 
 
-class OneMoreRound(Event, tag="one_more_round"):
-    """A supervisor directed one more round after the cutting card."""
+class Clock(Event, tag="clock"):
+    """The table's wall clock showed `wall` at `t`. It follows each start, step and change of time zone."""
 
-    by: str = ""
-
-
-class VoidRound(Event, tag="void_round"):
-    """A supervisor voided the round in play."""
-
-    by: str = ""
-
-
-class Limits(Event, tag="limits"):
-    """A supervisor changed the table's limits, from the next round on."""
-
-    min: Cents
-    max: Cents
-    by: str = ""
-
-    def __post_init__(self) -> None:
-        if self.min > self.max:
-            raise ValueError("`min` is more than `max`")
+    wall: Annotated[datetime, Meta(tz=True)]
 
 
 class Gap(Event, tag="gap"):
@@ -89,5 +65,88 @@ class Gap(Event, tag="gap"):
     since: float
 
 
-Action = CardEntered | DealerChange | OneMoreRound | VoidRound | Limits
-Line = Observation | Action | Gap
+class LeadIn(Event, tag="lead_in"):
+    """The lines before `until` only bring the judge up to date, and what it finds in them is not reported."""
+
+    until: float
+
+
+class StaffAction(Event, kw_only=True):
+    by: str = ""
+    why: str = ""
+
+
+class CardEntered(StaffAction, tag="card_entered"):
+    """A supervisor gave the face of the unread or misread card that left the shoe at `drawn`."""
+
+    drawn: float
+    card: CardCode
+
+
+class DealerChange(StaffAction, tag="dealer_change"):
+    """A new dealer took the table, and burns `burn_cards` before the next round."""
+
+    dealer: str = ""
+    burn_cards: BurnCount = 0
+
+
+class OneMoreRound(StaffAction, tag="one_more_round"):
+    """A supervisor directed one more round after the cutting card."""
+
+
+class VoidRound(StaffAction, tag="void_round"):
+    """A supervisor voided the round in play."""
+
+
+class Limits(StaffAction, tag="limits"):
+    """A supervisor changed the table's limits, from the next round on."""
+
+    min: Cents
+    max: Cents
+
+    def __post_init__(self) -> None:
+        if self.min > self.max:
+            raise ValueError("`min` is more than `max`")
+
+
+class Acknowledge(StaffAction, tag="acknowledge"):
+    """Somebody has seen an alert. `alert` is the number of its record in the table's journal."""
+
+    alert: int
+
+
+class Resolve(StaffAction, tag="resolve"):
+    """A supervisor closed an alert."""
+
+    alert: int
+    outcome: Literal["upheld", "corrected", "mistaken"]
+
+
+class OpenTable(StaffAction, tag="open_table"):
+    """The table opened for play."""
+
+
+class CloseTable(StaffAction, tag="close_table"):
+    """The table closed."""
+
+
+class FlagChip(StaffAction, tag="flag_chip"):
+    """A chip was flagged, as stolen for example. An empty `flag` lifts it."""
+
+    uid: str
+    flag: str
+
+
+Action = (
+    CardEntered
+    | DealerChange
+    | OneMoreRound
+    | VoidRound
+    | Limits
+    | Acknowledge
+    | Resolve
+    | OpenTable
+    | CloseTable
+    | FlagChip
+)
+Line = Observation | Action | Gap | Settings | Clock | LeadIn

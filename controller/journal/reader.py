@@ -1,0 +1,164 @@
+"""Reads a journal, also while its controller runs. Spans are of `t`, and run from `since` to just before `until`."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from heapq import merge
+from math import inf
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from controller.errors import InputError
+from controller.journal.packing import unpack, unsqueeze
+from controller.journal.records import BATCH, CHECKPOINT, SEGMENT, Checkpoint, Entry, Record, Segment, kind_of
+from controller.journal.standing import Standing
+from controller.journal.store import APPLICATION_ID, FORMAT
+from controller.journal.timeline import Timeline
+from controller.judge.findings import Finding
+from controller.trace.lines import Clock, Line, Settings
+
+L = TypeVar("L", bound=Line)
+
+LAST_SEQ = 2**63 - 1
+DAMAGE = (sqlite3.Error, msgspec.DecodeError, zlib.error, UnicodeError)
+_FACTS = "SELECT seq, kind, t, body, hash FROM facts"
+_BATCHES = f"SELECT seq, '{BATCH}', t, body, hash FROM batches"
+_decode_entry = msgspec.json.Decoder(Entry).decode
+_decode_line: Callable[[bytes], Any] = msgspec.json.Decoder(Line).decode
+
+
+class DamagedError(InputError):
+    """The file is a journal, or was one, but cannot be read."""
+
+
+class EmptyError(InputError):
+    """Nothing has been recorded in the file."""
+
+
+@contextmanager
+def open_journal(path: Path) -> Iterator["Journal"]:
+    """The journal as it stands at this moment. It is never written to."""
+    try:
+        with closing(_connect(path)) as db:
+            db.execute("BEGIN")
+            _check_format(path, db)
+            yield Journal(path, db)
+    except DAMAGE as error:
+        raise DamagedError(f"{path}: not a journal, or a damaged one ({error})") from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    if not (os.access(path, os.R_OK) and path.is_file()):
+        raise InputError(f"{path}: no such file, or only the controller's user may read it")
+    real = path.resolve()
+    # On a read-only medium SQLite cannot make its side files, and with no log beside the journal it needs none.
+    frozen = not os.access(real.parent, os.W_OK) and not real.with_name(f"{real.name}-wal").exists()
+    return sqlite3.connect(f"{real.as_uri()}?mode=ro&immutable={frozen:d}", uri=True)
+
+
+def _check_format(path: Path, db: sqlite3.Connection) -> None:
+    if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise EmptyError(f"{path}: nothing has been recorded in it")
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise InputError(f"{path}: a database, but not a Pitwatch journal")
+    if (found := db.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+        raise InputError(f"{path}: the journal has format {found}, and this Pitwatch reads {FORMAT}; upgrade it")
+
+
+class Journal:
+    def __init__(self, path: Path, db: sqlite3.Connection) -> None:
+        self.path = path
+        self.db = db
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline([self.standing(self.segment_at(-inf)).clock, *self.filed(Clock)])
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The first and last `t` that it covers."""
+        first, checkpoint = self.segment_at(-inf).t, self.checkpoint()
+        batches = self.db.execute("SELECT t FROM batches ORDER BY seq DESC LIMIT 1").fetchone() or ()
+        return first if checkpoint.kept_from is None else checkpoint.kept_from, max([checkpoint.t, *batches])
+
+    def settings_at(self, t: float) -> Settings:
+        segment = self.segment_at(t)
+        return [self.standing(segment).settings, *self.filed(Settings, since=segment.t, until=t)][-1]
+
+    def entries(
+        self, *kinds: type[Finding], since: float = -inf, until: float = inf, newest_first: bool = False
+    ) -> Iterator[Entry]:
+        """Findings, by the start of their round; those outside any round go by their own time."""
+        return map(_decode_entry, self._bodies(kinds, since, until, newest_first))
+
+    def filed(
+        self, *types: type[L], since: float = -inf, until: float = inf, newest_first: bool = False
+    ) -> Iterator[L]:
+        """Staff actions, and `DeviceStatus`, `Gap`, `Clock`, `Settings` and `Shuffle` lines."""
+        return map(_decode_line, self._bodies(types, since, until, newest_first))
+
+    def records(self, after: int = 0, before: int = LAST_SEQ) -> Iterator[Record]:
+        """Everything, in the order of the chain."""
+        where = "WHERE seq > :after AND seq < :before"
+        query = f"{_FACTS} {where} UNION ALL {_BATCHES} {where} ORDER BY seq"
+        return map(Record._make, self.db.execute(query, {"after": after, "before": before}))
+
+    def last_record(self) -> Record | None:
+        return self._one(f"{_FACTS} UNION ALL {_BATCHES} ORDER BY seq DESC")
+
+    def latest(self, kind: str, by: float = inf) -> Record | None:
+        return self._one(f"{_FACTS} WHERE kind = ? AND t <= ? ORDER BY t DESC, seq DESC", kind, by)
+
+    def checkpoint(self) -> Checkpoint:
+        return msgspec.json.decode(self._needed(self.latest(CHECKPOINT)).body, type=Checkpoint)
+
+    def segment_at(self, t: float) -> Record:
+        """The segment that holds the first line at or after `t`, or the one before it."""
+        query = f"{_FACTS} WHERE kind = '{SEGMENT}' AND t < ? ORDER BY t DESC, seq DESC"
+        return self._needed(self._one(query, t) or self._one(f"{_FACTS} WHERE kind = '{SEGMENT}' ORDER BY t, seq"))
+
+    def segment_after(self, segment: Record) -> Record | None:
+        query = f"{_FACTS} WHERE kind = '{SEGMENT}' AND t >= ? AND seq > ? ORDER BY t, seq"
+        return self._one(query, segment.t, segment.seq)
+
+    def segment_before(self, segment: Record, by: float = inf) -> Record | None:
+        query = f"{_FACTS} WHERE kind = '{SEGMENT}' AND t <= ? AND seq < ? ORDER BY t DESC, seq DESC"
+        return self._one(query, min(by, segment.t), segment.seq)
+
+    def head(self, segment: Record) -> Segment:
+        return msgspec.json.decode(unsqueeze(segment.body), type=Segment)
+
+    def standing(self, segment: Record) -> Standing:
+        head = self.head(segment)
+        standing = Standing(head.standing)
+        standing.last_event = head.last_event
+        return standing
+
+    def lines(self, segment: Record) -> Iterator[Line]:
+        following = self.segment_after(segment)
+        query = "SELECT CAST(body AS BLOB) FROM batches WHERE seq > ? AND seq < ? ORDER BY seq"
+        rows = self.db.execute(query, (segment.seq, following.seq if following else LAST_SEQ))
+        try:
+            yield from unpack(body for (body,) in rows)
+        except (KeyError, TypeError) as error:
+            raise DamagedError(f"{self.path}: the lines after record {segment.seq} are damaged") from error
+
+    def _bodies(self, types: tuple[type[Any], ...], since: float, until: float, newest_first: bool) -> Iterator[bytes]:
+        order = "t DESC, seq DESC" if newest_first else "t, seq"
+        query = f"SELECT t, seq, body FROM facts WHERE kind = ? AND t >= ? AND t < ? ORDER BY {order}"
+        cursors = [self.db.execute(query, (kind_of(each), since, until)) for each in types]
+        return (row[2] for row in merge(*cursors, reverse=newest_first))
+
+    def _one(self, query: str, *values: object) -> Record | None:
+        row = self.db.execute(f"{query} LIMIT 1", values).fetchone()
+        return Record(*row) if row else None
+
+    def _needed(self, record: Record | None) -> Record:
+        if record is None:
+            raise DamagedError(f"{self.path}: records are missing; `pitwatch journal verify` says which")
+        return record
