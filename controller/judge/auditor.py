@@ -14,10 +14,17 @@ from controller.judge.tracker import Felt, Spot
 class _Cases(dict[Box, Case]):
     def __init__(self, bet: Spot, insurance: Spot, frame: Frame) -> None:
         self.bet, self.insurance, self._frame = bet, insurance, frame
+        self._plain: Case | None = None
 
     def __missing__(self, box: Box) -> Case:
-        case = self[box] = Case(box, self.bet, self.insurance, self._frame)
+        case = self[box] = Case(box, self.bet, self.insurance, self._frame, self._plain)
+        if case.quiet and box.size and not box.raises and self.bet.stack.first <= self._frame.start:
+            self._plain = case
         return case
+
+    def clear(self) -> None:
+        super().clear()
+        self._plain = None
 
 
 class Auditor:

@@ -1,5 +1,6 @@
 """One history of one box, checked against that box's two spots."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -27,20 +28,31 @@ from controller.rules.hands import ACE, may_double
 from controller.rules.payouts import winnings
 
 _LONGEST_DEAL = 10.0  # seconds
+_ANY_DEALER = Dealer()
 LIVE = Fit(doubt="round-unfinished")
 
 
 class Case:
-    def __init__(self, box: Box, bet: Spot, insurance: Spot, frame: Frame) -> None:
+    def __init__(self, box: Box, bet: Spot, insurance: Spot, frame: Frame, plain: "Case | None") -> None:
+        """`plain` is any case of this box with no double or split, on a wager that has not moved since the deal."""
         self._box, self._bet, self._insurance, self._frame = box, bet, insurance, frame
         self._fits: dict[tuple[bool, Dealer], Fit] = {}
-        self._missed = None if box.size else missed_wager(bet, frame)
-        self._accounts = stakings(bet, box, frame) if box.size else ()
-        if box.size and not frame.late_busts and self._bust_stayed():
-            self._accounts = (IMPOSSIBLE,)
-        self.possible = not box.size or any(each is not IMPOSSIBLE for each in self._accounts)
-        self.quiet = any(map(self._is_quiet, self._accounts)) if box.size else not self._missed
-        """Whether it is lawful whatever the dealer holds, which is the usual case and saves asking."""
+        self._missed: Breach | None = None
+        self._accounts: Sequence[Staking | Fit] = ()
+        self.possible = True
+        # Whether it is lawful whatever the dealer holds, which is the usual case and saves asking.
+        self.quiet: bool
+        if not box.size:
+            self._missed = missed_wager(bet, frame)
+            self.quiet = not self._missed
+        elif not frame.late_busts and self._bust_stayed():
+            self._accounts, self.possible, self.quiet = (IMPOSSIBLE,), False, False
+        elif plain and not box.raises:
+            self._accounts, self.quiet = plain._accounts, plain.quiet
+        else:
+            self._accounts = stakings(bet, box, frame)
+            self.possible = any(each is not IMPOSSIBLE for each in self._accounts)
+            self.quiet = any(map(self._is_quiet, self._accounts)) or self._is_spent()
 
     @property
     def wager(self) -> int | None:
@@ -71,6 +83,14 @@ class Case:
             return False
         stake = bet.stacks[bet.index_at(box.last_at)]
         return stake.held and bool(stake.chips) and bet.seen_after(stake, box.last_at + BUST)
+
+    def _is_spent(self) -> bool:
+        """A bust that has been collected, with nothing left for the dealer's hand to decide."""
+        box = self._box
+        if box.raises or not box.hands[0].bust or not untouched(self._insurance, self._frame):
+            return False
+        fit = self.fit(True, _ANY_DEALER)
+        return not fit.breaches and not fit.if_unswept
 
     def _is_quiet(self, account: Staking | Fit) -> bool:
         if isinstance(account, Fit):
@@ -109,6 +129,7 @@ class Case:
         for hand in dealer.mistaken:
             as_settled = settle(self._bet, staking.top, box_terms(box, staking, dealer, hand, frame), frame)
             fit = replace(best_of([fit, as_settled]), net=fit.net)
+        fit.strained = fit.strained or staking.brief_raise < decided
         return fit
 
     def _may_take_even_money(self, dealer: Dealer) -> bool:

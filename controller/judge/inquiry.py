@@ -17,7 +17,7 @@ from controller.judge.readings import Drawn, Reading
 from controller.judge.search import MOST_READINGS, Reported, Search, Setting
 
 # The breach is already proved, so keeping only the likeliest explanations can cost a name but never an innocent.
-MOST_SUSPECTS = 60
+MOST_SUSPECTS = 40
 _RAISES = ("double-hand", "split-hand", "resplit")
 _LOST_THREADS = ("first-deal", "box-missed", "box-without-wager")
 

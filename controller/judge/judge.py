@@ -171,9 +171,7 @@ class Judge:
         return []
 
     def _spot_changed(self, spot: Spot) -> list[Finding]:
-        for rival in self._rounds.rivals:
-            rival.recheck(spot.box)
-        findings = self._rounds.review(self._now)
+        findings = self._rounds.recheck(spot.box, self._now)
         if spot.rival:
             pair, spot.rival = frozenset({spot.name, spot.rival.name}), None
             if pair not in self._rivalries:

@@ -11,7 +11,7 @@ from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
 from controller.judge.results import results
 from controller.judge.search import Reported, Search, Setting
-from controller.judge.timing import LANDING, NAMING, NEVER
+from controller.judge.timing import CLEARED, LANDING, NAMING, NEVER
 from controller.judge.wording import Wording, corrected, possibilities, unverified
 
 MOST_CARDS = 150
@@ -27,6 +27,7 @@ class Round:
         self.search = Search(setting, self.start, self.reported, self.late_busts)
         self.swept = NEVER
         self.over = NEVER
+        self.next_start = NEVER  # what the chips did from then on is another round's business
         self.suspected = NEVER  # when the last lawful reading fell
         self.dropped = False  # it is no longer followed
         self.excuse = ""  # a reason to doubt the evidence, and so to accuse nobody
@@ -63,6 +64,10 @@ class Round:
         waiting = self.search.dealt < len(self.cards) and not self.dropped
         return min(self.cards[self.search.dealt].t + LANDING if waiting else NEVER, self.suspected + NAMING)
 
+    @property
+    def _allowance(self) -> int:
+        return MOST_BREACHES if self.placed else 1
+
     def add(self, card: Drawn) -> None:
         if self.search.dealt == len(self.cards):
             self.search.auditor.look_until(card.t)
@@ -76,8 +81,8 @@ class Round:
             until -= 1
         search.deal(cards, until)
 
-    def recheck(self, box: int) -> None:
-        self.search.recheck(box)
+    def recheck(self, box: int) -> bool:
+        return self.search.recheck(box) or self.suspected < NEVER or self.dropped
 
     def close(self, over: float, swept: float) -> None:
         """No card follows. A lawful round that cannot have finished stays open, since the signal may be the mistake."""
@@ -93,19 +98,23 @@ class Round:
         auditor.last_card = self.cards[-1].t
         return self.search.allowed(self.search.finishers(), auditor), auditor
 
-    def cut(self, place: int, over: float) -> None:
-        """The cards from `place` on belong to the next round."""
-        self.cards = self.cards[:place]
-        self.over, self._closed = over, True
+    def end_before(self, card: Drawn) -> None:
+        """That card began the next round."""
+        self.cards, self.next_start = [each for each in self.cards if each.t < card.t], card.t
+        self.over, self._closed = min(self.over, card.t - CLEARED), True
+        self.swept = self.swept if self.swept < card.t else NEVER
+
+    def cut(self, card: Drawn) -> None:
+        """Ends a broken round before that card, and looks at it again without what followed."""
+        self.end_before(card)
         if not self.dropped:
-            self.replay(0)
-            self.search.auditor.look_until(over)
+            self.replay(self._allowance if self.suspected < NEVER else 0)
 
     def replay(self, allowance: int) -> None:
         dealt = len(self.cards) if self.over < NEVER else min(self.search.dealt, len(self.cards))
         grounds = self._setting, self.start, self.reported, self.late_busts
         self.search = Inquiry(*grounds, allowance) if allowance else Search(*grounds)
-        self.search.deal(self.cards, dealt)
+        self.search.deal(self.cards, dealt, self.next_start)
         self.suspected = self.suspected if allowance else NEVER
         if self.over < NEVER:
             self._closed = True
@@ -138,7 +147,7 @@ class Round:
                 self.search, fallen.readings = fallen, fallen.fallen
                 return self._report(now, named, final)
             self.suspected = now
-            self.replay(MOST_BREACHES if self.placed else 1)
+            self.replay(self._allowance)
         return self._accuse(now, final or now >= self.suspected + NAMING)
 
     def _charges(self, found: list[Suspect], final: bool) -> list[Charge]:

@@ -103,6 +103,13 @@ class Rounds:
         self.rivals, self.due = [], NEVER
         return findings
 
+    def recheck(self, box: int, now: float) -> list[Finding]:
+        """One of this box's spots has news."""
+        pressing = now >= self.due
+        for rival in self.rivals:
+            pressing = rival.recheck(box) or pressing
+        return self.review(now) if pressing else []
+
     def review(self, now: float) -> list[Finding]:
         if not self.rivals:
             return []
@@ -131,6 +138,8 @@ class Rounds:
     def _open(self, card: Drawn, burnt: Drawn | None) -> list[Finding]:
         opened = self._candidate([card], self._last_card)
         self.rivals = [opened]
+        if self.past and self.past[-1].next_start == NEVER:
+            self.past[-1].next_start = card.t
         opened.burnt = burnt if burnt and card.t - burnt.t <= DEAL_BEAT else None
         if self._between_rounds or (self._between_rounds is None and all_stakes_fresh(self.setting.felt, card.t)):
             return []
@@ -212,9 +221,8 @@ class Rounds:
     def _keep_from(self, rival: Candidate) -> None:
         place = self.rivals.index(rival)
         if place:
+            self.rivals[0].end_before(rival.cards[0])
             self.past.append(self.rivals[0])
-            self.rivals[0].cards = [card for card in self.rivals[0].cards if card.t < rival.start]
-            self.rivals[0].over = rival.start - CLEARED
             del self.rivals[:place]
 
     def _blame(self, now: float) -> Candidate | None:
@@ -258,7 +266,7 @@ class Rounds:
         over, swept = broken.over, broken.swept
         findings = []
         if place:
-            broken.cut(place, fresh.start - CLEARED)
+            broken.cut(cards[place])
             findings = self._finish(broken, now)
         self.rivals = [fresh]
         fresh.advance(now)

@@ -47,12 +47,12 @@ class Search:
         self._setting = setting
         self._reported = reported
 
-    def deal(self, cards: Sequence[Drawn], until: int) -> None:
+    def deal(self, cards: Sequence[Drawn], until: int, next_start: float = NEVER) -> None:
         """Deals the cards before place `until` that the readings have not had yet."""
         while self.dealt < until:
             self.dealt += 1
             self.auditor.last_card = cards[self.dealt - 1].t
-            self.auditor.look_until(cards[self.dealt].t if self.dealt < len(cards) else NEVER)
+            self.auditor.look_until(cards[self.dealt].t if self.dealt < len(cards) else next_start)
             self.fallen = []
             if self.readings:
                 self._take(cards)
@@ -60,11 +60,13 @@ class Search:
     def preview(self, readings: list[Reading], card: Drawn) -> list[Reading]:
         return self.allowed(islice(self._after(readings, card), MOST_READINGS), self.auditor)
 
-    def recheck(self, box: int) -> None:
-        """One of this box's spots has news."""
+    def recheck(self, box: int) -> bool:
+        """One of this box's spots has news. Says whether that could bear on a verdict."""
         self.auditor.forget(box)
-        if self.auditor.troubled(box, self.readings):
+        troubled = self.auditor.troubled(box, self.readings)
+        if troubled:
             self.sift()
+        return troubled
 
     def sift(self) -> None:
         before, self.readings = self.readings, self.allowed(self.readings, self.auditor)

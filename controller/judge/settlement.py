@@ -23,7 +23,7 @@ def settle(spot: Spot, top: int, terms: Terms, frame: Frame) -> Fit:
 class _Settlement:
     def __init__(self, spot: Spot, stake: Stack, terms: Terms, frame: Frame) -> None:
         self._spot, self._terms, self._frame = spot, terms, frame
-        self._stake = self._standing = stake
+        self._stake = self._standing = self._last_held = stake
         self._paid = self._paid_in_full = False
         self._fit = Fit(net=terms.due - terms.staked, waits_for_dealer=terms.waits_for_dealer, doubt="payout-unseen")
 
@@ -45,7 +45,7 @@ class _Settlement:
                 return
             if self._ends_with(stack, after[place + 1 :]):
                 return
-            self._standing = stack
+            self._standing, self._last_held = stack, stack if stack.held else self._last_held
         self._check_what_stayed()
 
     def _take_glimpses(self) -> None:
@@ -70,7 +70,7 @@ class _Settlement:
         if stack.chips.keys().isdisjoint(self._stake.chips):
             self._follow_cleared(stack, later)
             return True
-        if self._is_lawful(value):
+        if self._is_lawful(value) or (value < terms.due and stack.chips.keys() <= self._last_held.chips.keys()):
             return False
         if not stack.held or (terms.passing and not later and not self._outlasts_split(stack)):
             if value > max(terms.staked, terms.due, *terms.passing) and terms.due <= terms.staked:
@@ -98,7 +98,7 @@ class _Settlement:
     def _pay(self, stack: Stack) -> None:
         self._paid, self._paid_in_full = True, self._paid_in_full or stack.held
         self._verify()
-        self._fit.dealer_acted = self._standing.last
+        self._fit.dealer_acted = self._last_held.last
         if self._stake.sure > self._terms.pay_by + GRACE and stack.held:
             self._fit.if_unswept = Breach("blackjack-at-once", self._spot.box)
             self._fit.arrived = stack.first

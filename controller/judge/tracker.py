@@ -53,7 +53,8 @@ class Spot:
         self.unconfirmed: list[Read] = []
         self.glimpses: deque[tuple[float, int]] = deque(maxlen=MOST_UNCONFIRMED)  # times and values of single sightings
         self.watched_since = inf  # reads have been too close together since then for a payout to slip between them
-        self.awaited = NEVER  # somebody wants to hear of the first read after this time
+        self.awaited = NEVER  # somebody wants to hear of the reads after this time
+        self._awaited_once = NEVER  # the rest want the second
         self.rival: Spot | None = None  # another spot that keeps reporting one of our chips
         self._table = table
         self._steady = False
@@ -87,6 +88,8 @@ class Spot:
 
     def seen_after(self, stack: Stack, t: float) -> bool:
         """Whether its chips were still there after `t`."""
+        if stack.last <= t and stack is self.stack:
+            self._awaited_once = min(self._awaited_once, t)
         return stack.last > t or self._await(stack, t)
 
     def sure_after(self, stack: Stack, t: float) -> bool:
@@ -119,10 +122,11 @@ class Spot:
             self.watched_since = read.start
         stack.sure, stack.last = stack.last, read.start
         stack.reads += 1
-        news = read.start > self.awaited or (read.flagged is not None and stack.flagged is None)
+        answered = stack.sure > self.awaited or stack.last > self._awaited_once
+        news = answered or (read.flagged is not None and stack.flagged is None)
         stack.flagged = read.flagged
         if news:
-            self.awaited = NEVER
+            self.awaited = self._awaited_once = NEVER
         if not stack.held and stack.reads >= stack.needs and stack.last - stack.first >= DWELL:
             return self._hold(stack) or news
         return news
@@ -188,7 +192,7 @@ class Spot:
         self.stacks.append(stack)
         self.stack = stack
         self.unconfirmed = []
-        self.awaited = NEVER
+        self.awaited = self._awaited_once = NEVER
 
 
 class Felt:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from controller.judge.breach import Breach
 from controller.judge.fit import IMPOSSIBLE, UNDECIDED, UNSEEN_SPOT, Fit, Frame, bad_chips, broken, standing_at
 from controller.judge.readings import Box, Raise
-from controller.judge.timing import GRACE
+from controller.judge.timing import GRACE, NEVER
 from controller.judge.tracker import Spot, Stack
 from controller.rules.hands import may_double, may_split
 
@@ -30,6 +30,7 @@ class Staking(Struct, gc=False):
     totals: tuple[int, ...] = ()  # on the box before each double or split
     departure: Stack | None = None  # the first held stack that play does not explain; settlement may
     offered_on: Box | None = None  # the box as it was when the departure would have been a lawful double or split
+    brief_raise: float = NEVER  # when chips came and went that would have made a lawful double or split
     wrong_raise: Breach | None = None  # the departure came with a double or a split, for the wrong amount
 
 
@@ -162,6 +163,8 @@ def _walk(staking: Staking, spot: Spot, box: Box, frame: Frame) -> Staking | Fit
         offered_on = _offered_on(staking, box, stack, frame)
         if stack.blind or stack.held or (offered_on and _stood_for_a_card(stack, offered_on, box)):
             return replace(staking, departure=stack, offered_on=offered_on)
+        if offered_on and staking.brief_raise == NEVER:
+            staking = replace(staking, brief_raise=stack.first)
     return staking
 
 
