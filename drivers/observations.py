@@ -9,10 +9,11 @@ SUITS = "CDHS"
 
 CardCode = Annotated[str, Meta(pattern=rf"^[{RANKS}][{SUITS}]\Z")]
 Cents = Annotated[int, Meta(ge=0, le=10**12)]
+Seconds = Annotated[float, Meta(ge=-1e10, le=1e10)]
 
 
 class Event(Struct, tag_field="type", omit_defaults=True, gc=False):
-    t: float
+    t: Seconds
 
 
 class Card(Event, tag="card"):
@@ -31,7 +32,7 @@ class Read(Event, tag="read"):
     """One antenna's inventory, true of some instant from `start` to `t`. An unregistered chip is worth `None`."""
 
     spot: str
-    start: float
+    start: Seconds
     chips: dict[str, Cents | None]
     partial: bool = False
     flagged: dict[str, str] | None = None  # those of `chips` that the register flags, each with the reason

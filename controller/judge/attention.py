@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from controller.judge.auditor import Auditor
+from controller.judge.chips.auditor import Auditor
+from controller.judge.chips.terms import decided_at
+from controller.judge.chips.tracker import Felt, Spot
 from controller.judge.procedure import FIRST_DEAL, PLAYING, SETTLING
 from controller.judge.readings import Box, Reading
-from controller.judge.terms import decided_at
 from controller.judge.timing import DWELL, NEVER
-from controller.judge.tracker import Felt, Spot
 from controller.rules.hands import ACE
 
 IDLE = 0.2

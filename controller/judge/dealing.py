@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from controller.judge.auditor import Auditor
 from controller.judge.breach import Breach
+from controller.judge.chips.auditor import Auditor
 from controller.judge.procedure import (
     FIRST_CARDS,
     FIRST_DEAL,

@@ -6,11 +6,11 @@ This finds the next round when the one before it cannot be followed. It is never
 from collections.abc import Sequence
 from enum import IntEnum
 
+from controller.judge.chips.tracker import Felt, Spot, Stack
 from controller.judge.readings import DEALER, Drawn
-from controller.judge.timing import BETWEEN_ROUNDS, DEAL_BEAT, GRACE
-from controller.judge.tracker import Felt, Spot, Stack
+from controller.judge.timing import BETWEEN_ROUNDS, DEAL_BEAT, GRACE, NEVER
 
-_TOO_MANY_FOR_CHANCE = 3  # stakes: nobody draws seven cards at the pace of a deal
+_TOO_MANY_FOR_CHANCE = 3  # stakes: seven cards at the pace of a deal, after a settlement
 
 
 class Likeness(IntEnum):
@@ -42,8 +42,9 @@ def likeness(cards: Sequence[Drawn], felt: Felt, since: float, now: float) -> Li
     to_dealer = [place for place, card in enumerate(cards[: 2 * len(stakes) + 1]) if card.seat == DEALER]
     if to_dealer == [len(stakes)] and cards[0].seat and cards[2 * len(stakes)].seat:
         return Likeness.EVIDENT
-    fresh = any(is_fresh(spot, stack, since) for spot, stack in stakes)
-    return Likeness.EVIDENT if fresh or len(stakes) >= _TOO_MANY_FOR_CHANCE else Likeness.LIKELY
+    fresh = any(_is_fresh(spot, stack, since) for spot, stack in stakes)
+    cleared = since == -NEVER or sum(_lost_chips(spot, since, start) for spot in felt.bets) > 1
+    return Likeness.EVIDENT if fresh or (cleared and len(stakes) >= _TOO_MANY_FOR_CHANCE) else Likeness.LIKELY
 
 
 def all_stakes_fresh(felt: Felt, start: float) -> bool:
@@ -52,9 +53,13 @@ def all_stakes_fresh(felt: Felt, start: float) -> bool:
     return bool(stakes) and all(spot.stacks[:2][-1].value == 0 for spot, _ in stakes)
 
 
-def is_fresh(spot: Spot, stake: Stack, since: float) -> bool:
+def _is_fresh(spot: Spot, stake: Stack, since: float) -> bool:
     before = spot.stacks[spot.index_at(since)]
     return not before.blind and before.chips.keys().isdisjoint(stake.chips)
+
+
+def _lost_chips(spot: Spot, since: float, until: float) -> bool:
+    return not spot.stacks[spot.index_at(since)].chips.keys() <= spot.stacks[spot.index_at(until)].chips.keys()
 
 
 def _stake(spot: Spot, t: float) -> Stack | None:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from controller.judge.attention import Weights, between_rounds, in_round, with_doubts
 from controller.judge.breach import Breach
+from controller.judge.chips.tracker import Felt, Spot
 from controller.judge.findings import Finding, Warned
 from controller.judge.layout import lay_out, likely_readings
 from controller.judge.procedure import procedure_for
@@ -14,7 +15,6 @@ from controller.judge.rounds import Candidate, Rounds
 from controller.judge.search import Setting
 from controller.judge.shoe import UNSHUFFLED_RUN, Shoe
 from controller.judge.timing import LANDING, NEVER, QUICKEST_SHUFFLE
-from controller.judge.tracker import Felt, Spot
 from controller.judge.view import TableView
 from controller.judge.wording import Wording, unverified
 from controller.rules.ruleset import RuleSet
@@ -95,6 +95,7 @@ class Judge:
             case Shuffle() if not self._is_lost("shuffle"):
                 self._shoe.shuffle()
                 self._shuffled = now
+                self._rivalries.clear()
                 return [] if self._is_lost("shoe") else self._notice_silence() + self._rounds.end(now, swept=False)
             case CutCard() if not self._is_lost("cut_card"):
                 self._shoe.cut_card(now)
@@ -103,7 +104,9 @@ class Judge:
             case CardEntered():
                 return self._enter(line)
             case DealerChange():
-                self._dealer_name, self._shoe.to_burn = line.dealer, max(self._shoe.to_burn, line.burn_cards)
+                self._dealer_name = line.dealer
+                if not self._rounds.under_way:
+                    self._shoe.to_burn = max(self._shoe.to_burn, line.burn_cards)
             case OneMoreRound():
                 self._shoe.one_more_round()
             case Limits():
@@ -219,7 +222,7 @@ class Judge:
         """Judges the round of an unread or misread card again."""
         for each in (*self._rounds.rivals, *reversed(self._rounds.past)):
             card = next((card for card in each.cards if abs(card.t - entry.drawn) < _SAME_INSTANT), None)
-            if card and not each.dropped:
+            if card and each.reopenable:
                 return self._correct(card, entry.card) + self._judge_again(each)
         return [unverified(self._now, None, "entry-unmatched")]
 
@@ -233,10 +236,11 @@ class Judge:
 
     def _judge_again(self, changed: Candidate) -> list[Finding]:
         in_play = changed in self._rounds.rivals
-        for each in self._rounds.rivals if in_play else [changed]:
-            each.stated = False
-            each.replay(0)
-        return self._rounds.review(self._now) if in_play else changed.judge(self._now, True) + changed.state(self._now)
+        rounds = [each for each in self._rounds.rivals if each.reopenable] if in_play else [changed]
+        findings = [finding for each in rounds for finding in each.reopen(self._now)]
+        if in_play:
+            return findings + self._rounds.review(self._now)
+        return findings + changed.judge(self._now, final=True) + changed.state(self._now)
 
     def _conclude(self, findings: list[Finding]) -> list[Finding]:
         """Adds the shoe's own breaches, which wait until it is clear which round they belong to."""

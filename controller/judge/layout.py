@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
+from controller.judge.chips.tracker import Felt, Spot
 from controller.judge.procedure import BETTING, PLAYING, SETTLING, UNFOLLOWED
 from controller.judge.readings import DEALER, Box, Drawn, Reading
 from controller.judge.round import Round
 from controller.judge.search import Setting
 from controller.judge.timing import IDLE, NEVER
-from controller.judge.tracker import Felt, Spot
 from controller.judge.view import BoxView, CardView, HandView, TableView
 from controller.rules.hands import VALUES, Hand, hand_of
 
-_MOST_SHOWN = 2000  # readings; past that, cards are not placed before the judge has placed them
+_MOST_SHOWN = 200  # readings; more would not change the picture, and would hold up the judge
+_A_ROUND_OF_READS = 2.0  # seconds
 
 
 def lay_out(current: Round | None, setting: Setting, now: float) -> TableView:
@@ -34,25 +35,30 @@ def lay_out(current: Round | None, setting: Setting, now: float) -> TableView:
 def likely_readings(current: Round, felt: Felt) -> list[Reading]:
     """The readings that the chips as they now stand favour, with the cards that the judge still waits on."""
     readings = [reading for reading in current.search.readings if reading.step != UNFOLLOWED]
+    readings = _plainest(readings[:: len(readings) // _MOST_SHOWN + 1], current, felt)
     for card in current.cards[current.search.dealt :]:
-        if len(readings) <= _MOST_SHOWN and card.face:
-            readings = _plainest(current.search.preview(readings, card), current, felt)
-    return _plainest(readings, current, felt)
+        if not card.face:
+            break
+        readings = _plainest(current.search.preview(readings, card)[:_MOST_SHOWN], current, felt) or readings
+    return readings
 
 
 def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Reading]:
-    staked = [bool(spot.stacks[spot.index_at(current.start + 2)].value) for spot in felt.bets]
+    if len(readings) < 2:
+        return readings
+    auditor = current.search.auditor
+    staked = [bool(spot.stacks[spot.index_at(current.start + _A_ROUND_OF_READS)].value) for spot in felt.bets]
+    dealer_sensed = auditor.frame.table.fit_out != "bare"
 
     def surprises(reading: Reading) -> int:
         passed = DEALER if reading.dealer.cards else reading.turn
         odd = sum(bool(box.size) != staked[box.number - 1] for box in reading.boxes if box.number <= passed)
-        unseen = sum(bool(box.raises) and not current.search.auditor.case(box).raised for box in reading.boxes)
-        unfelt = sum(card.seat is None for card in reading.dealer.cards) * sensed
-        return odd + unseen + unfelt + len(reading.breaches)
+        unseen = sum(not auditor.case(box).raised for box in reading.boxes if box.raises)
+        unfelt = dealer_sensed * sum(card.seat is None for card in reading.dealer.cards)
+        return odd + unseen + unfelt + len(reading.breaches) + auditor.strained(reading)
 
-    sensed = current.search.auditor.frame.table.fit_out != "bare"
     scores = [surprises(reading) for reading in readings]
-    least = min(scores, default=0)
+    least = min(scores)
     return [reading for reading, score in zip(readings, scores, strict=True) if score == least]
 
 
@@ -86,7 +92,10 @@ def _at(boxes: set[Box], index: int) -> list[tuple[Drawn, ...]]:
 
 
 def _hand(cards: Sequence[Drawn], hand: Hand, rivals: Sequence[Sequence[Drawn]]) -> HandView:
-    shown = [CardView(card.face, all(card in rival for rival in rivals)) for card in cards]
+    shown = [
+        CardView(card.face, all(card in rival for rival in rivals), card.t, place >= hand.size)
+        for place, card in enumerate(cards)
+    ]
     if not cards or any(card.face is None for card in cards):
         return HandView(shown, None, doubled=hand.doubled)
     return HandView(shown, hand.total, hand.soft, hand.blackjack, hand.doubled)
@@ -97,7 +106,7 @@ def _show_pulses(view: TableView, cards: Sequence[Drawn]) -> None:
 
     def hand_at(seat: int) -> HandView:
         landed = [card for card in cards if card.seat == seat]
-        return _hand(landed, hand_of(*(VALUES[card.face[0]] for card in landed if card.face)), [])
+        return _hand(landed, hand_of(*(VALUES[card.face[0]] if card.face else 0 for card in landed)), [])
 
     view.step, view.dealer = UNFOLLOWED, hand_at(DEALER)
     for box in view.boxes:

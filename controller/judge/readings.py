@@ -32,6 +32,7 @@ class Raise(NamedTuple):
     move: str
     hand: int
     earliest: float
+    paired_at: float  # when the hand got its last card before this one, which is when players usually decide
     t: float
 
 
@@ -51,6 +52,10 @@ class Box(Struct, eq=False, gc=False):
     def half_dealt(self) -> bool:
         return self.hands[-1].size == 1
 
+    def raisable_from(self, index: int) -> float:
+        """When a double or split of this hand may first come out. A later split hand's may come before its turn."""
+        return self.raises[-1].t if index else self.cards[index][-1].t
+
     def take(self, move: str, index: int, card: Drawn, value: int, playing: int) -> "Box":
         hand, held, raises = self.hands[index], self.cards[index], self.raises
         hands: tuple[Hand, ...] = (hand.double(value) if move == "double" else hand.hit(value),)
@@ -59,7 +64,7 @@ class Box(Struct, eq=False, gc=False):
             first, second = hand.halves()
             hands, cards = (first.hit(value), second), ((held[0], card), held[1:])
         if move in ("double", "split"):
-            raises += (Raise(move, index, held[-1].t, card.t),)
+            raises += (Raise(move, index, self.raisable_from(index), held[-1].t, card.t),)
         hands = self.hands[:index] + hands + self.hands[index + 1 :]
         return Box(
             self.number,

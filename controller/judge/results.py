@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from controller.judge.auditor import Auditor
+from controller.judge.chips.auditor import Auditor
+from controller.judge.chips.fit import Fit
+from controller.judge.chips.terms import decided_at
 from controller.judge.findings import Finding, RoundResult
-from controller.judge.fit import Fit
 from controller.judge.readings import Box, Dealer, Reading
 from controller.judge.search import Reported
-from controller.judge.terms import decided_at
 from controller.judge.wording import unverified
 
 Account = tuple[Box, Dealer, Fit]

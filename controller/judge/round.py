@@ -2,17 +2,17 @@
 
 from msgspec.structs import replace
 
-from controller.judge.auditor import Auditor
+from controller.judge.blame.inquiry import MOST_SUSPECTS, Inquiry, suspects
+from controller.judge.blame.naming import OVERWHELMING, Charge, Suspect, charges, is_distinctive, rivals
 from controller.judge.breach import OF_THE_CARDS, Breach, Matter
+from controller.judge.chips.auditor import Auditor
 from controller.judge.findings import Finding, Violation
-from controller.judge.inquiry import MOST_SUSPECTS, Inquiry, suspects
-from controller.judge.naming import Charge, Suspect, charges, is_distinctive, rivals
 from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
 from controller.judge.results import results
 from controller.judge.search import Reported, Search, Setting
 from controller.judge.timing import CLEARED, LANDING, NAMING, NEVER
-from controller.judge.wording import Wording, corrected, possibilities, unverified
+from controller.judge.wording import Wording, corrected, possibilities, unverified, withdrawn
 
 MOST_CARDS = 150
 MOST_BREACHES = 9
@@ -33,7 +33,8 @@ class Round:
         self.excuse = ""  # a reason to doubt the evidence, and so to accuse nobody
         self.stated = False
         self.breached = False  # an alert has been raised that may have had consequences
-        self.alerts: dict[Matter, Violation] = {}  # those not yet put right
+        self.alerts: dict[Matter, Violation] = {}  # those that the chips may yet show put right
+        self._raised: list[Violation] = []
         self._setting = setting
         self._wording = wording
         self._closed = False
@@ -120,6 +121,26 @@ class Round:
             self._closed = True
             self.search.close(self.over, self.swept)
 
+    @property
+    def reopenable(self) -> bool:
+        """Whether a card's true face could change what was said of it."""
+        return not self.dropped or bool(self._raised) or self.search.overflowed
+
+    def reopen(self, now: float) -> list[Finding]:
+        """Reads the round again after a card's face has changed, and withdraws its alerts if it is now lawful."""
+        reported, self.reported = self.reported, Reported()
+        self.stated, self.late_busts = False, True
+        self.replay(0)
+        if self.search.readings:
+            raised, self._raised, self.alerts = self._raised, [], {}
+            self.dropped = self.breached = False
+            self.excuse = "" if self.excuse == "after-breach" else self.excuse
+            return [withdrawn(now, violation) for violation in raised]
+        self.reported, self.dropped = reported, self.dropped and bool(self._raised)
+        if not self.dropped:
+            self.replay(0)
+        return []
+
     def drop(self, now: float, reason: str) -> list[Finding]:
         if self.dropped:
             return []
@@ -142,7 +163,7 @@ class Round:
             fallen = self.search
             named = self._distinctive(fallen)
             if not any(charge.breach.evident for charge in named) and self._slow_dealer_explains():
-                return []
+                return self.judge(now, final)
             if named:
                 self.search, fallen.readings = fallen, fallen.fallen
                 return self._report(now, named, final)
@@ -187,16 +208,22 @@ class Round:
         if self.breached:
             return self.drop(now, "after-breach")
         breach = Breach("no-reading", detail=possibilities(rivals(found)))
-        return [self._wording.violation(now, self.start, breach), *self.drop(now, "")]
+        self._raised.append(self._wording.violation(now, self.start, breach))
+        return [self._raised[-1], *self.drop(now, "")]
 
     def _report(self, now: float, named: list[Charge], final: bool) -> list[Finding]:
         findings: list[Finding] = []
-        for breach, readings, sole in named:
+        for breach, readings, sole, share in named:
             if self.reported.covers(breach):
                 continue
             sole = sole and self.search.exhaustive
-            findings.append(self._wording.violation(now, self.start, breach, readings, sole or self.placed))
-            self._note(breach, findings[-1])
+            if breach.provision == "insurance-collection" and self._setting.felt.insured_boxes > 1:
+                breach = replace(breach, box=None)
+            violation = self._wording.violation(
+                now, self.start, breach, readings, sole or (self.placed and share >= OVERWHELMING)
+            )
+            findings.append(violation)
+            self._note(breach, violation)
             self.breached = self.breached or not breach.evident
             vague = not sole or breach.code in OF_THE_CARDS or breach.provision == "wager-removed"
             if vague and not self.placed and not breach.evident:
@@ -208,13 +235,14 @@ class Round:
         self.search, self.suspected = self.search.resumed(), NEVER
         return findings + self.judge(now, final)
 
-    def _note(self, breach: Breach, violation: Finding) -> None:
+    def _note(self, breach: Breach, violation: Violation) -> None:
+        self._raised.append(violation)
         self.reported.matters.add(breach.matter)
         if breach.code in ("draw-not-allowed", "play-order") or breach.matter[0] == "wager-altered":
             self.reported.boxes.add(breach.box)
         elif breach.code in OF_THE_CARDS or breach.matter[0] == "deal-order":
             self.reported.boxes.update(range(1, self._setting.table.boxes + 1))
-        if breach.due is not None and isinstance(violation, Violation):
+        if breach.due is not None:
             self.alerts[breach.matter] = violation
 
     def _corrections(self, now: float) -> list[Finding]:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from controller.judge.deals import Likeness, after_pause, all_stakes_fresh, likeness, may_start_round
 from controller.judge.findings import Finding
-
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.results import results, settlement_seen
 from controller.judge.round import MOST_CARDS, Round
@@ -31,6 +30,7 @@ class Candidate(Round):
         self.trusted = True  # unless it is, a breach in it may only mean that it starts elsewhere
         self.start_unseen = False
         self.follows_settlement = False
+        self.follows_stray = False
         self.owed: list[Finding] = []  # the results of the rounds before it, if it does start here
         self.could_end: set[int] = set()  # the places of the cards before which it could have been dealt out
         self.burnt: Drawn | None = None  # a card just before it that was taken for a burn card
@@ -50,7 +50,16 @@ class Rounds:
 
     @property
     def current(self) -> Candidate | None:
-        return next((each for each in reversed(self.rivals) if each.lawful), self.rivals[0] if self.rivals else None)
+        """The likeliest rival."""
+        lawful = [rival for rival in self.rivals if rival.lawful] or self.rivals[:1]
+        grounded = [rival for rival in lawful if rival.follows_settlement or rival.follows_stray]
+        return grounded[-1] if grounded else lawful[0] if lawful else None
+
+    @property
+    def under_way(self) -> bool:
+        """Whether the round in play certainly needs more cards."""
+        lawful = [rival for rival in self.rivals if rival.lawful and rival.search.dealt == len(rival.cards)]
+        return bool(lawful) and not any(rival.search.finishers() for rival in lawful)
 
     def card(self, card: Drawn, burnt: Drawn | None) -> list[Finding]:
         findings = self.conclude(card.t) if self.rivals and self.rivals[0].over < NEVER else []
@@ -153,6 +162,7 @@ class Rounds:
             rival.advance(card.t)
             if rival.lone_card and not rival.dropped:
                 found.append(self._follow(rival, card, [unverified(card.t, None, "stray-card")]))
+                found[-1].follows_stray = True
             elif finishers := rival.search.finishers():
                 if any(not reading.breaches or rival.lawful for reading in finishers):
                     rival.could_end.add(len(rival.cards))
@@ -306,9 +316,7 @@ class Rounds:
         if rival.lone_card and not rival.start_unseen:
             return findings + rival.drop(now, "stray-card")
         findings += self._judge(rival, now, final=True)
-        return findings + (
-            rival.drop(now, "round-unfinished") if rival.lawful and not rival.finished else rival.state(now)
-        )
+        return findings + (rival.state(now) if rival.lawful and rival.finished else rival.drop(now, "round-unfinished"))
 
     def _pay_owed(self, rival: Candidate, now: float) -> list[Finding]:
         owed, rival.owed = rival.owed, []

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from controller.judge.auditor import Auditor
 from controller.judge.breach import Breach, Matter
+from controller.judge.chips.auditor import Auditor
+from controller.judge.chips.fit import Frame
+from controller.judge.chips.tracker import Felt
 from controller.judge.dealing import Deal, finish
-from controller.judge.fit import Frame
 from controller.judge.procedure import Procedure
 from controller.judge.readings import Drawn, Reading, blank_reading, values_of
 from controller.judge.timing import NEVER
-from controller.judge.tracker import Felt
 from controller.rules.ruleset import RuleSet
 from controller.trace.lines import Table
 

@@ -91,7 +91,7 @@ class Shoe:
         return self._surplus >= MOST_SURPLUS
 
     def proves_unshuffled(self, face: str) -> bool:
-        """Whether this card completes the stack's first run in factory order. A run goes on from one suit to the next."""
+        """Whether this card completes the stack's first run in factory order, which may cross suits."""
         previous, self._previous = self._previous, face
         step = _NEXT_IN_A_NEW_DECK.get((previous, face))
         if step is None:

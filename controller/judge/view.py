@@ -5,7 +5,9 @@ from msgspec import Struct
 
 class CardView(Struct):
     card: str | None  # None when it was not read
-    certain: bool  # whether every reading puts it in this hand
+    certain: bool  # whether every likely reading puts it in this hand
+    drawn: float = 0.0  # when it left the shoe, by which a supervisor names it
+    set_aside: bool = False  # the dealer drew it past a standing total
 
 
 class HandView(Struct):

@@ -42,8 +42,7 @@ BREACHES = {
     "insurance-without-blackjack": "Box {box} insured for {found}, but only a blackjack may insure.",
     "insurance-amount": "Box {box} insured for {found}. Half its wager is {due}.",
     "insurance-raised": "Box {box} raised its insurance to {found}. Half its wager is {due}.",
-    "insurance-collection": "The dealer drew a third card with losing insurance still out, starting with {found} on"
-    " box {box}. All of it is collected first.",
+    "insurance-collection": "The dealer drew a third card with losing insurance still out. All of it is collected first.",
     "blackjack-at-once": "The blackjack on box {box} was paid only after another box had drawn. Against a 2 to 9 it"
     " is paid first.",
     "blackjack-waits": "The blackjack on box {box} was paid before the dealer's second card. Against a ten or an ace"
@@ -89,8 +88,8 @@ DOUBTS = {
     " Their stacks are not checked meanwhile.",
     "unmonitored": "Nothing was watched for {detail} seconds.",
     "sensor-lost": "{detail} is down. Judging goes on from the evidence that remains.",
-    "counts-unreliable": "So many cards are in surplus that a shuffle probably went unsignalled. Counting starts afresh.",
-    "entry-unmatched": "The entered card matches no card of a recent round, so nothing was judged again.",
+    "counts-unreliable": "So many cards are in surplus that a shuffle may have gone unseen. Counting starts afresh.",
+    "entry-unmatched": "The entered card matches no card of a recent round that was followed, so nothing was judged again.",
     "internal-error": "Pitwatch itself failed ({detail}). This round was not checked; checking resumes with the next.",
 }
 
@@ -129,6 +128,11 @@ def corrected(t: float, start: float, violation: Violation, breach: Breach) -> C
     return Corrected(t=t, round_start=start, code=violation.code, box=violation.box, message=message)
 
 
+def withdrawn(t: float, violation: Violation) -> Corrected:
+    message = "With the card that a supervisor entered, the round is lawful."
+    return Corrected(t=t, round_start=violation.round_start, code=violation.code, box=violation.box, message=message)
+
+
 def possibilities(rivals: Sequence[Breach]) -> str:
     named = [CODES[each.code].title.lower() + (f" (box {each.box})" if each.box else "") for each in rivals[:3]]
     return f" The evidence does not single out one breach. It could be: {'; '.join(named)}." if named else ""
@@ -158,7 +162,7 @@ class Wording:
             t=t,
             round_start=start,
             code=breach.code,
-            box=None if breach.code in ("dealer-card-early", "insurance-collected-late") else breach.box,
+            box=None if breach.code == "dealer-card-early" else breach.box,
             amount=breach.amount,
             section=self._rules.cite(breach.provision),
             rules=self._rules.label,

@@ -54,7 +54,7 @@ class Report:
 
     def summary(self) -> str:
         lines = [
-            f"Rounds: {self._rounds:,}. Box results: {self._results:,}, of which {self._verified:,} seen settled rightly.",
+            f"Rounds: {self._rounds:,}. Box results: {self._results:,}, {self._verified:,} of them seen settled.",
             f"Violations: {self._violations.total():,}",
             *_tally(self._violations),
         ]

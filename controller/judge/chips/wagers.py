@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from controller.judge.breach import Breach
-from controller.judge.fit import IMPOSSIBLE, UNDECIDED, UNSEEN_SPOT, Fit, Frame, bad_chips, broken, standing_at
+from controller.judge.chips.fit import IMPOSSIBLE, UNDECIDED, UNSEEN_SPOT, Fit, Frame, bad_chips, broken, standing_at
+from controller.judge.chips.tracker import Spot, Stack
 from controller.judge.readings import Box, Raise
 from controller.judge.timing import GRACE, NEVER
-from controller.judge.tracker import Spot, Stack
 from controller.rules.hands import may_double, may_split
 
 # Chips that linger this long into the deal are a wager, and no longer winnings on their way to the player.
@@ -47,7 +47,7 @@ def stakings(spot: Spot, box: Box, frame: Frame) -> Sequence[Staking | Fit]:
     places = standing_at(spot, frame.start)
     if places is None:
         return [UNDECIDED]
-    staked = [place for place in places if spot.stacks[place].chips]
+    staked = [place for place in reversed(places) if spot.stacks[place].chips]
     if not staked:
         return [_unwagered(spot, places[-1], box)]
     accounts = [_opening(spot, place, place != places[0], box, frame) for place in staked]
@@ -130,12 +130,13 @@ def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> 
     else:
         stakes[added.hand] += amount
     stack = spot.stacks[place]
+    misread = stack.first > added.t and spot.stacks[place - 1].last > added.t
     return replace(
         before,
         stakes=tuple(stakes),
         top=place,
         proved=before.proved and (stack.held or (added.move == "split" and before.bettors == 1)),
-        strained=before.strained or (stack.first > added.t and spot.stacks[place - 1].last > added.t),
+        strained=before.strained or misread or stack.first < added.paired_at,
         totals=(*before.totals, sum(before.stakes)),
     )
 
@@ -195,10 +196,10 @@ def _is_offer(staking: Staking, box: Box, stack: Stack, frame: Frame) -> bool:
         return False
     amounts = [stack.value - base for base in _without_busts(sum(staking.stakes), staking.stakes, box, stack.first)]
     return any(
-        allowed and cards[-1].t < stack.first and _fits(move, amount, staking, frame)
-        for hand, cards in zip(box.hands[box.playing :], box.cards[box.playing :], strict=True)
+        allowed and box.raisable_from(index) < stack.first and _fits(move, amount, staking, frame)
+        for index, hand in enumerate(box.hands[box.playing :], box.playing)
         for move, allowed in (
-            ("double", may_double(hand, frame.rules)),
+            ("double", may_double(hand, frame.rules) or (hand.size == 1 and not hand.split_ace)),
             ("split", may_split(hand, len(box.hands), frame.rules)),
         )
         for amount in amounts

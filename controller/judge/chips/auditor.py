@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from controller.judge.breach import Breach
-from controller.judge.case import Case
-from controller.judge.fit import Fit, Frame
+from controller.judge.chips.case import Case
+from controller.judge.chips.fit import Fit, Frame
+from controller.judge.chips.tracker import Felt, Spot
 from controller.judge.procedure import UNFOLLOWED
 from controller.judge.readings import Box, Reading
 from controller.judge.timing import GRACE, NEVER, PER_BOX, QUIET
-from controller.judge.tracker import Felt, Spot
 
 
 class _Cases(dict[Box, Case]):
@@ -62,9 +62,9 @@ class Auditor:
         return self._cases[box.number - 1][box].fit(box.number < reading.turn, reading.dealer)
 
     def may_have_raised(self, box: Box, hand: int, t: float) -> bool:
-        """False if one stack is known to have stood from before the hand's last card until after the card at `t`."""
+        """False if one stack is known to have stood from before the chips could come until after the card at `t`."""
         spot = self._cases[box.number - 1].bet
-        stack = spot.stacks[spot.index_at(box.cards[hand][-1].t)]
+        stack = spot.stacks[spot.index_at(box.raisable_from(hand))]
         return not stack.held or stack.sure <= t + GRACE
 
     def troubled(self, box: int, readings: Iterable[Reading]) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from controller.judge.breach import Breach
-from controller.judge.fit import (
+from controller.judge.chips.fit import (
     IMPOSSIBLE,
     NOTHING_STAKED,
     UNSEEN_SPOT,
@@ -17,19 +17,20 @@ from controller.judge.fit import (
     broken,
     together,
 )
-from controller.judge.insurance import check_insurance, untouched
+from controller.judge.chips.insurance import check_insurance, untouched
+from controller.judge.chips.settlement import settle
+from controller.judge.chips.terms import box_terms, decided_at, even_money_terms
+from controller.judge.chips.tracker import Spot, Stack
+from controller.judge.chips.wagers import Staking, missed_wager, stakings
 from controller.judge.readings import Box, Dealer
-from controller.judge.settlement import settle
-from controller.judge.terms import box_terms, decided_at, even_money_terms
 from controller.judge.timing import BUST, GRACE, NEVER
-from controller.judge.tracker import Spot, Stack
-from controller.judge.wagers import Staking, missed_wager, stakings
 from controller.rules.hands import ACE, may_double
 from controller.rules.payouts import winnings
 
 _LONGEST_DEAL = 10.0  # seconds
 _ANY_DEALER = Dealer()
 LIVE = Fit(doubt="round-unfinished")
+ODDLY_LIVE = Fit(doubt="round-unfinished", strained=True)
 
 
 class Case:
@@ -124,7 +125,9 @@ class Case:
         if staking.wrong_raise:
             return Fit(doubt="wager-unseen", strained=True)  # the stack may be the payout of a double that no read saw
         if decided == NEVER:
-            return broken(Breach("dealer-must-draw")) if frame.over < NEVER else LIVE
+            if frame.over < NEVER:
+                return broken(Breach("dealer-must-draw"))
+            return ODDLY_LIVE if (moved and box.half_dealt) or staking.brief_raise < box.last_at else LIVE
         fit = settle(self._bet, staking.top, box_terms(box, staking, dealer, dealer.hand, frame), frame)
         for hand in dealer.mistaken:
             as_settled = settle(self._bet, staking.top, box_terms(box, staking, dealer, hand, frame), frame)

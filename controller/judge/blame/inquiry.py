@@ -6,15 +6,16 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
-from controller.judge.auditor import Auditor
+from controller.judge.blame.misdeals import misdeals
+from controller.judge.blame.naming import Suspect, cost_of
+from controller.judge.blame.oddities import Oddities
 from controller.judge.breach import Breach
+from controller.judge.chips.auditor import Auditor
 from controller.judge.dealing import finish
-from controller.judge.misdeals import misdeals
-from controller.judge.naming import Suspect, cost_of
-from controller.judge.oddities import Oddities
 from controller.judge.procedure import FIRST_DEAL, PLAYING, SETTLING
 from controller.judge.readings import Drawn, Reading
 from controller.judge.search import MOST_READINGS, Reported, Search, Setting
+from controller.rules.hands import VALUES, Hand
 
 # The breach is already proved, so keeping only the likeliest explanations can cost a name but never an innocent.
 MOST_SUSPECTS = 40
@@ -26,14 +27,23 @@ def suspects(readings: Iterable[Reading], auditor: Auditor, reported: Reported) 
     oddities = Oddities(auditor)
 
     def weighed(breach: Breach, reading: Reading) -> Breach:
-        unseen = breach.provision in _RAISES and not auditor.case(reading.boxes[(breach.box or 0) - 1]).raised
-        return replace(breach, far_fetched=True) if unseen else breach
+        """An unlawful double or split is far-fetched without its chips, and open to another name until play moves on."""
+        if breach.provision not in _RAISES:
+            return breach
+        box = reading.boxes[(breach.box or 0) - 1]
+        doubled_pair = breach.provision == "double-hand" and any(map(_doubled_a_pair, box.hands, box.cards))
+        far_fetched = doubled_pair or not auditor.case(box).raised
+        return replace(breach, far_fetched=far_fetched, provisional=reading.turn == box.number)
 
     return [
         Suspect(reading, [weighed(each, reading) for each in _unreported(found, reported)], oddities.of(reading))
         for reading in readings
         if (found := auditor.breaches(reading)) is not None
     ]
+
+
+def _doubled_a_pair(hand: Hand, cards: Sequence[Drawn]) -> bool:
+    return hand.doubled and len({card.face and VALUES[card.face[0]] for card in cards[:2]}) == 1
 
 
 def _unreported(breaches: Sequence[Breach], reported: Reported) -> Iterable[Breach]:
@@ -81,7 +91,9 @@ class Inquiry(Search):
     def _after(self, readings: list[Reading], card: Drawn) -> Iterator[Reading]:
         if self._allowance > 1 or self._reported.boxes:
             return self._dealt(readings, card, unlawful=True)
-        spent, free = [], []  # one that has had its breach may only go on with it, as a dealer who overdraws does
+        # One that has had its breach may only go on with it, as a dealer who overdraws does.
+        spent: list[Reading] = []
+        free: list[Reading] = []
         for reading in readings:
             (spent if reading.breaches and reading.step != SETTLING else free).append(reading)
         return chain(self._dealt(spent, card, unlawful=False), self._dealt(free, card, unlawful=True))

@@ -6,7 +6,7 @@ This only ranks the explanations of a breach that is already proved. Players are
 from functools import lru_cache
 from itertools import pairwise
 
-from controller.judge.auditor import Auditor
+from controller.judge.chips.auditor import Auditor
 from controller.judge.readings import Box, Dealer, Reading
 from controller.judge.timing import NEVER
 from controller.rules.hands import VALUES, hand_of
@@ -48,12 +48,12 @@ class Oddities:
         return LOST_PULSE * unfelt + HESITATION * slow
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _of_play(box: Box, passed: bool) -> float:
     """Standing where no card could bust, or drawing to a hand that nearly everyone keeps."""
     odd = 0
     for hand, cards in zip(box.hands, box.cards, strict=True):
-        odd += passed and hand.total <= 11 and not hand.doubled
+        odd += passed and hand.size > 1 and hand.total <= 11 and not hand.doubled
         values = [VALUES[card.face[0]] for card in cards if card.face]
         for size in range(2, len(values) - hand.doubled):
             before = hand_of(*values[:size])

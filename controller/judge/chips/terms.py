@@ -4,10 +4,10 @@ from itertools import product
 
 from msgspec import Struct
 
-from controller.judge.fit import Frame
+from controller.judge.chips.fit import Frame
+from controller.judge.chips.wagers import Staking
 from controller.judge.readings import Box, Dealer
 from controller.judge.timing import NEVER
-from controller.judge.wagers import Staking
 from controller.rules.hands import ACE, Hand
 from controller.rules.payouts import hand_return, spared_by_dealer_blackjack
 

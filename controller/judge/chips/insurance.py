@@ -3,13 +3,22 @@
 from msgspec.structs import replace
 
 from controller.judge.breach import Breach
-from controller.judge.fit import NOTHING_STAKED, UNDECIDED, UNSEEN_SPOT, Fit, Frame, bad_chips, best_of, standing_at
+from controller.judge.chips.fit import (
+    NOTHING_STAKED,
+    UNDECIDED,
+    UNSEEN_SPOT,
+    Fit,
+    Frame,
+    bad_chips,
+    best_of,
+    standing_at,
+)
+from controller.judge.chips.settlement import settle
+from controller.judge.chips.terms import Terms
+from controller.judge.chips.tracker import Spot, Stack
+from controller.judge.chips.wagers import Staking
 from controller.judge.readings import Box, Dealer
-from controller.judge.settlement import settle
-from controller.judge.terms import Terms
 from controller.judge.timing import GRACE, NEVER
-from controller.judge.tracker import Spot, Stack
-from controller.judge.wagers import Staking
 from controller.rules.hands import ACE
 from controller.rules.payouts import winnings
 

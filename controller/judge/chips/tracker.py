@@ -1,7 +1,7 @@
 """Turns noisy antenna reads into each spot's history of stacks.
 
-One sighting may show that a payout was made. Two agreeing reads make a stack, which may excuse. Only a held stack may accuse: one that was read again and again,
-for longer than any step of a payout, with no chip that another spot also claims.
+One sighting may show that a payout was made. Two agreeing reads make a stack, which may excuse. Only a held stack may
+accuse: one that was read again and again, for longer than any step of a payout, with no chip that another spot claims.
 """
 
 from collections import deque
@@ -204,3 +204,7 @@ class Felt:
         self.insurance = [Spot(f"{box}.insurance", box, everywhere) for box in range(1, boxes + 1)]
         everywhere += self.bets + self.insurance
         self.spots = {spot.name: spot for spot in everywhere}
+
+    @property
+    def insured_boxes(self) -> int:
+        return sum(bool(spot.stack.value) for spot in self.insurance)

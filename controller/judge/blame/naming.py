@@ -18,6 +18,8 @@ from controller.trace.lines import FitOut
 CLEAR = {"full": 0.9, "dealer": 0.9, "bare": 0.98}
 BEST_OF_THE_REST = {"full": 0.7, "dealer": 0.7, "bare": 0.85}
 
+OVERWHELMING = 0.97  # where sensors place the cards, the alert need not call such a breach only the likeliest
+
 _ADDED_CHIPS = ("wager-raised", "double-hand", "split-hand", "resplit")
 _DISTINCTIVE = (
     "under-minimum",
@@ -73,7 +75,7 @@ _COSTS = {
     "turn-order": 3.0,
     "dealer-out-of-turn": 0.5,
     "box-out-of-turn": 2.0,
-    "split-second-card": 9.0,
+    "split-second-card": 3.0,
     "first-deal": 4.0,
     "box-missed": 3.0,
     "box-without-wager": 4.0,
@@ -90,6 +92,7 @@ class Charge(NamedTuple):
     breach: Breach
     readings: list[Reading]
     sole: bool  # no other breach would explain the round
+    share: float  # of the weight of all explanations
 
 
 def _cost(breach: Breach, reading: Reading) -> float:
@@ -97,7 +100,9 @@ def _cost(breach: Breach, reading: Reading) -> float:
     if breach.far_fetched:
         return _FAR_FETCHED
     if breach.provision == "wager-raised" and not breach.provisional:
-        return cost + 3 * (drawn > 1) + 1.5 * (breach.found == 2 * (breach.due or 0))  # more like a payout or a double
+        return cost + 3 * (drawn > 1) + 3 * (breach.found == 2 * (breach.due or 0))  # more like a payout or a double
+    if breach.provision == "split-second-card" and not reading.boxes[(breach.box or 0) - 1].cards[0][-1].seat:
+        return cost + 6  # without a sensor to place the card, it would explain any round with a split
     if breach.provision == "dealer-must-stand":
         return cost + min(reading.dealer.hand.total - 17, 2)
     if breach.provision == "split-amount" and (breach.found or 0) > (breach.due or 0):
@@ -130,7 +135,7 @@ def charges(suspects: Sequence[Suspect], fit_out: FitOut, placed: bool, final: b
     """
     ranked = sorted(((cost_of(suspect), suspect) for suspect in suspects), key=lambda pair: pair[0])
     weighed = [(exp(ranked[0][0] - cost), suspect) for cost, suspect in ranked]
-    share = (BEST_OF_THE_REST if final or placed else CLEAR)[fit_out]
+    share = (BEST_OF_THE_REST if final else CLEAR)[fit_out]
     found = _leading(weighed, _name, share)
     if not found and (final or not placed):
         leading = _leading(weighed, _matter if final else _coarse_name, share)
@@ -150,11 +155,11 @@ def _leading(weighed: list[tuple[float, Suspect]], key: Callable[[Breach], Hasha
         for breach in suspect.breaches:
             weights[key(breach)] += weight
             holders[key(breach)].append((breach, suspect.reading))
-    needed = share * sum(weight for weight, _ in weighed)
+    total = sum(weight for weight, _ in weighed)
     return [
-        Charge(held[0][0], [reading for _, reading in held], len(held) == len(weighed))
+        Charge(held[0][0], [reading for _, reading in held], len(held) == len(weighed), weights[name] / total)
         for name, held in holders.items()
-        if weights[name] >= needed
+        if weights[name] >= share * total
     ]
 
 

@@ -4,10 +4,10 @@ Sensors cannot see who took a stack away, so chips that leave never accuse. Chip
 """
 
 from controller.judge.breach import Breach
-from controller.judge.fit import Fit, Frame
-from controller.judge.terms import Terms
+from controller.judge.chips.fit import Fit, Frame
+from controller.judge.chips.terms import Terms
+from controller.judge.chips.tracker import Spot, Stack
 from controller.judge.timing import GRACE, HAND_TO_HAND, NEVER
-from controller.judge.tracker import Spot, Stack
 
 
 def settle(spot: Spot, top: int, terms: Terms, frame: Frame) -> Fit:
@@ -116,7 +116,9 @@ class _Settlement:
 
     def _accuse(self, stack: Stack, later: list[Stack]) -> None:
         terms, fit = self._terms, self._fit
-        mended = any(each.held and self._mends(each) for each in later if each.first < self._frame.over)
+        # Taking the excess looks the same as giving it back, so that counts only while the dealer is still at the box.
+        until = NEVER if (stack.value or 0) < terms.due else self._frame.over
+        mended = terms.due > 0 and any(each.held and self._mends(each) for each in later if each.first < until)
         breach = Breach(terms.provision, self._spot.box, stack.value, terms.due, terms.on_insurance, mended=mended)
         if terms.due == 0 or not self._paid:
             fit.verified, fit.doubt = False, "chips-added"

@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from controller.judge.breach import Breach
+from controller.judge.chips.tracker import Spot, Stack
 from controller.judge.timing import GRACE, NEVER
-from controller.judge.tracker import Spot, Stack
 from controller.rules.ruleset import RuleSet
 from controller.trace.lines import Table
 
@@ -29,7 +29,7 @@ class Fit(Struct, gc=False):
     net: int | None = None
     verified: bool = False
     hinted: float = NEVER  # when a short-lived stack came that would be a wrong payout if the dealer left it
-    strained: bool = False  # it takes a misread
+    strained: bool = False  # it takes a misread, or something as unusual
     dealer_acted: float = -NEVER  # the dealer was still settling then
     waits_for_dealer: bool = False  # it takes an act of the dealer's after the last card
     doubt: str = ""  # why the settlement is not verified

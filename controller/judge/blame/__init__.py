@@ -1,0 +1,1 @@
+"""Names a breach, once no lawful reading of a round is left."""

@@ -1,0 +1,1 @@
+"""Follows the chips on each spot, and checks them against a reading of the cards."""

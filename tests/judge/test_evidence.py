@@ -1,0 +1,162 @@
+"""Evidence that is missing or misleading makes things unverified, and is never laid on the dealer."""
+
+import pytest
+
+from controller.judge import search
+from controller.judge.chips import tracker
+from controller.judge.judge import Judge
+from controller.trace.lines import CardEntered, Gap
+from drivers.observations import Card, Landed, Read, Swept
+from tests.judge.table import FIT_OUTS, D, Scripted
+
+every_fit_out = pytest.mark.parametrize("fit_out", FIT_OUTS)
+
+
+def drawn(table, face):
+    return next(line.t for line in table.lines if type(line) is Card and line.card == face)
+
+
+@every_fit_out
+def test_faulty_rounds_in_a_row_are_each_judged(fit_out):
+    t = Scripted(fit_out).deal({1: "K K"}, "K").card(D, "8").add(1, 15).sweep()
+    t.deal({2: "K 7"}, "9", {2: 505}).card(D, "Q").take(2).sweep()
+    t.deal({1: "A J", 3: "9 9"}, "J").add(1, 30, wait=4).card(D, "9").take(3)
+    assert t.end().alerts == [("payout-wrong", 1, -5), ("wager-limit", 2), ("blackjack-paid-early", 1)]
+
+
+@every_fit_out
+def test_only_what_depends_on_an_unread_card_is_unverified(fit_out):
+    t = Scripted(fit_out).deal({1: "K ?", 2: "K 7"}, "K").card(D, "8").take(2).add(1, 20).end()
+    assert (t.alerts, t.nets[0], t.doubts) == ([], {2: -20}, ["unread-card", ("card-unread", 1)])
+
+
+@pytest.mark.parametrize(
+    ("fit_out", "face", "alerts", "net"),
+    [*((each, "9C", [], 20) for each in FIT_OUTS), ("full", "7C", [("payout-wrong", 1, 40)], -20)],
+)
+def test_an_entered_card_has_its_round_judged_again(fit_out, face, alerts, net):
+    t = Scripted(fit_out).deal({1: "K ?", 2: "K 7"}, "K").card(D, "8").take(2).add(1, 20).end()
+    t.do(CardEntered, drawn(t, None), face)
+    assert (t.alerts, t.nets[-1]) == (alerts, {1: net, 2: -20})
+
+
+def test_an_alert_that_rested_on_a_misread_card_is_withdrawn():
+    t = Scripted().deal({1: "K 9"}, "K").card(D, "7D 4").take(1)
+    assert t.alerts == ["dealer-overdraw"]
+    t.do(CardEntered, drawn(t, "7D"), "6D").end()
+    assert (t.alerts, t.corrections, t.nets[0]) == (["dealer-overdraw"], [("dealer-overdraw", None)], {1: -20})
+
+
+def test_an_entry_for_no_card_changes_nothing():
+    assert Scripted().honest_round().do(CardEntered, 1.5, "6D").doubts == ["entry-unmatched"]
+
+
+@every_fit_out
+def test_a_controller_started_mid_round_waits_for_the_next(fit_out):
+    t = Scripted(fit_out, shuffled=False)
+    t.judge = Judge(t.table, t.add(1, 20).add(3, 20).judge._setting.rules)
+    t.wait(2).card(1, "5").wait(5).card(3, "K").take(3).card(D, "4 5 K").add(1, 20).end()
+    assert (t.alerts, t.doubts) == ([], ["round-unfollowed"])
+
+
+def test_a_first_round_is_judged_when_its_bets_were_seen_placed():
+    t = Scripted(shuffled=False).bets({1: 20}).card(D, "K").card(1, "9 8").card(D, "9").take(1)
+    assert t.end().alerts == ["deal-order"]
+
+
+@every_fit_out
+@pytest.mark.parametrize("reported", [True, False])
+def test_a_lost_antenna_leaves_its_box_unverified(fit_out, reported):
+    t = Scripted(fit_out).deal({1: "K 9", 2: "K 7"}, "K")
+    t.device("antenna 2.bet", "2.bet") if reported else t.silent.add("2.bet")
+    t.wait(8).card(D, "8").add(1, 15).sweep().device("antenna 2.bet", "2.bet", ok=True).end()
+    assert t.alerts == [("payout-wrong", 1, -5)]
+    assert t.doubts == ["sensor-lost"] * reported + [("spot-unread", 2)]
+
+
+def test_cards_are_still_judged_with_no_chip_reader():
+    t = Scripted()
+    t.device("reader", *t.spots).deal({1: "K 9"}, "K").card(D, "7 4")
+    assert t.alerts == ["dealer-overdraw"]
+
+
+@every_fit_out
+def test_a_lost_shoe_costs_its_round_and_no_more(fit_out):
+    t = Scripted(fit_out).deal({1: "K 2", 2: "K 7"}, "K").device("shoe", "shoe").wait(3)
+    t.device("shoe", "shoe", ok=True).card(D, "8").take(2).add(1, 20).end()
+    assert (t.alerts, t.doubts) == ([], ["card-missed", "sensor-lost"])
+
+
+def test_a_pulse_with_no_card_means_that_the_shoe_missed_one():
+    t = Scripted().deal({1: "K 2"}, "K").wait(4).do(Landed, 1).wait(1).card(D, "8").add(1, 20).end()
+    assert (t.alerts, t.doubts) == ([], ["card-missed"])
+
+
+def test_without_its_card_sensors_a_table_is_judged_from_shoe_and_chips():
+    t = Scripted().device("GPIO", *(f"{seat}.card" for seat in (*range(1, 8), D)), "sweep")
+    t.deal({1: "K K", 2: "K 7"}, "K").card(D, "8").take(2).add(1, 15).end()
+    assert (t.alerts, t.doubts) == ([("payout-wrong", 1, -5)], ["sensor-lost"])
+
+
+def test_a_sweep_signalled_in_mid_round_accuses_nobody():
+    t = Scripted().deal({1: "K 2"}, "K").do(Swept).wait(3).card(1, "8").card(D, "8").add(1, 20).end()
+    assert (t.alerts, t.doubts) == ([], ["round-unfinished", "round-unfollowed"])
+
+
+def test_a_gap_in_monitoring_accuses_nobody_over_what_it_hid():
+    t = Scripted().deal({1: "K 2"}, "K")
+    t.t += 3
+    t.do(Gap, t.t - 3).wait(1).card(D, "8").add(1, 20).end()
+    assert (t.alerts, t.doubts) == ([], ["unmonitored", "card-missed"])
+
+
+@every_fit_out
+def test_one_chip_on_two_spots_for_good_is_the_sensors_doubt(fit_out):
+    t = Scripted(fit_out).bets({1: 20})
+    t.spots["2.bet"].update(t.spots["1.bet"])
+    t.wait(9).first_deal({1: "K 7"}, "K").card(D, "8").take(2, wait=0).take(1).end()
+    assert (t.alerts, t.doubts) == ([], [("chip-on-two-spots", 2)])
+
+
+def test_three_reads_that_miss_a_chip_prove_nothing():
+    t = Scripted().deal({1: "K 7"}, "K", {1: (10, 10)})
+    uid = next(iter(t.spots["1.bet"]))
+    for _ in range(tracker.READS_FOR_ABSENCE - 1):
+        t.t += 1
+        t.do(Read, "1.bet", t.t - 0.1, {uid: 1000})
+    assert t.wait(5).card(D, "8").take(1).end().alerts == []
+
+
+def test_partial_reads_prove_nothing():
+    t = Scripted().deal({1: "K 7"}, "K")
+    for _ in range(8):
+        t.t += 0.5
+        t.do(Read, "1.bet", t.t - 0.1, {}, partial=True)
+    assert t.card(D, "8").take(1).end().alerts == []
+
+
+def test_seven_splits_with_unread_cards_are_given_up_at_the_cap(monkeypatch):
+    widest = []
+    sift = search.Search.sift
+    monkeypatch.setattr(search.Search, "sift", lambda self: (widest.append(len(self.readings)), sift(self)))
+    t = Scripted("bare", decks=8).deal(dict.fromkeys(range(1, 8), "2 2"), "6")
+    for box in range(1, 8):
+        t.add(box, 20, wait=0.3)
+    for box in range(1, 8):
+        t.card(box, "3 ? 4 A ? 5")
+    t.card(D, "K 5")
+    for box in range(1, 8):
+        t.take(box)
+    assert t.end().alerts == []
+    assert "too-many-readings" in t.doubts
+    assert max(widest) <= search.MOST_READINGS
+
+
+def test_a_bug_of_ours_is_reported_and_costs_one_round(monkeypatch):
+    t = Scripted().deal({1: "K 9"}, "K")
+    with monkeypatch.context() as broken:
+        broken.setattr(search.Search, "deal", lambda *_: 1 / 0)
+        (finding,) = t.judge.observe(Card(t.t, "8C"))
+    assert finding.reason == "internal-error"
+    assert "ZeroDivisionError" in finding.message
+    assert t.add(1, 20).end().alerts == []
