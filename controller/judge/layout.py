@@ -53,7 +53,9 @@ def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Readi
     def surprises(reading: Reading) -> int:
         passed = DEALER if reading.dealer.cards else reading.turn
         odd = sum(bool(box.size) != staked[box.number - 1] for box in reading.boxes if box.number <= passed)
-        unseen = sum(not auditor.case(box).raised for box in reading.boxes if box.raises)
+        unseen = sum(
+            felt.bets[box.number - 1].stack.first < each.earliest for box in reading.boxes for each in box.raises
+        )
         unfelt = dealer_sensed * sum(card.seat is None for card in reading.dealer.cards)
         return odd + unseen + unfelt + len(reading.breaches) + auditor.strained(reading)
 

@@ -93,6 +93,14 @@ class Round:
             self._closed = True
             self.search.close(over, swept)
 
+    def confirm_sweep(self) -> None:
+        """Bets that changed after a sweep which came too early show that it was real."""
+        bets = self._setting.felt.bets
+        staked = [bets[box.number - 1] for box in self.search.readings[0].boxes if box.size] if self.lawful else []
+        if not self.finished and any(self.swept < spot.stack.first and not spot.stack.blind for spot in staked):
+            self._closed = True
+            self.search.close(self.over, self.swept)
+
     def ending_at(self, over: float) -> tuple[list[Reading], Auditor]:
         """The readings in which the round was over by then, without closing it."""
         auditor = Auditor(self._setting.felt, replace(self.search.auditor.frame, over=over))

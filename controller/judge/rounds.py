@@ -102,6 +102,8 @@ class Rounds:
 
     def conclude(self, now: float) -> list[Finding]:
         """Says the last word on a round that has ended."""
+        for rival in self.rivals:
+            rival.confirm_sweep()
         findings = self._choose(now, final=True)
         finished = [rival for rival in self.rivals if rival.lawful and rival.finished]
         last = finished[0] if finished else self.rivals[0]

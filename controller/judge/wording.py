@@ -42,7 +42,7 @@ BREACHES = {
     "insurance-without-blackjack": "Box {box} insured for {found}, but only a blackjack may insure.",
     "insurance-amount": "Box {box} insured for {found}. Half its wager is {due}.",
     "insurance-raised": "Box {box} raised its insurance to {found}. Half its wager is {due}.",
-    "insurance-collection": "The dealer drew a third card with losing insurance still out. All of it is collected first.",
+    "insurance-collection": "The dealer drew a third card with losing insurance still out, which is collected first.",
     "blackjack-at-once": "The blackjack on box {box} was paid only after another box had drawn. Against a 2 to 9 it"
     " is paid first.",
     "blackjack-waits": "The blackjack on box {box} was paid before the dealer's second card. Against a ten or an ace"
@@ -88,8 +88,8 @@ DOUBTS = {
     " Their stacks are not checked meanwhile.",
     "unmonitored": "Nothing was watched for {detail} seconds.",
     "sensor-lost": "{detail} is down. Judging goes on from the evidence that remains.",
-    "counts-unreliable": "So many cards are in surplus that a shuffle may have gone unseen. Counting starts afresh.",
-    "entry-unmatched": "The entered card matches no card of a recent round that was followed, so nothing was judged again.",
+    "counts-unreliable": "So many cards are in surplus that a shuffle may have gone unseen. The tally restarts.",
+    "entry-unmatched": "The entered card is in no recent round that was followed, so nothing was judged again.",
     "internal-error": "Pitwatch itself failed ({detail}). This round was not checked; checking resumes with the next.",
 }
 

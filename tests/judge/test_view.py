@@ -24,7 +24,7 @@ def test_the_view_follows_the_round():
         (2500, True, 0),
         (2000, False, 1000),
     ]
-    view = t.card(2, "A").card(D, "7").judge.view()
+    view = t.card(2, "A").card(D, "7").wait(2).judge.view()
     assert (view.step, view.boxes[1].due, view.boxes[4].due) == ("settling", 2500, 1000)
     assert t.take(5, spot="insurance").sweep().judge.view().step == "betting"
 

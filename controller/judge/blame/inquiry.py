@@ -27,7 +27,7 @@ def suspects(readings: Iterable[Reading], auditor: Auditor, reported: Reported) 
     oddities = Oddities(auditor)
 
     def weighed(breach: Breach, reading: Reading) -> Breach:
-        """An unlawful double or split is far-fetched without its chips, and open to another name until play moves on."""
+        """An unlawful double or split is far-fetched without its chips, and may be renamed until play moves on."""
         if breach.provision not in _RAISES:
             return breach
         box = reading.boxes[(breach.box or 0) - 1]
@@ -84,11 +84,15 @@ class Inquiry(Search):
             self.readings += self._stopped_short()
         self.sift()
         if dealing:
-            self._drop_lost_threads()
+            self._drop_lost_threads(card)
         if len(self.readings) > MOST_SUSPECTS:
             self._keep_the_likeliest()
 
     def _after(self, readings: list[Reading], card: Drawn) -> Iterator[Reading]:
+        if not self._reported.boxes:  # this card shows that the dealer had not stopped
+            readings = [
+                each for each in readings if not each.breaches or each.breaches[-1].provision != "dealer-must-draw"
+            ]
         if self._allowance > 1 or self._reported.boxes:
             return self._dealt(readings, card, unlawful=True)
         # One that has had its breach may only go on with it, as a dealer who overdraws does.
@@ -106,14 +110,16 @@ class Inquiry(Search):
         finished = ((each, finish(each, self._setting.procedure)) for each in self.readings)
         return [after for before, after in finished if after and after.breaches != before.breaches]
 
-    def _drop_lost_threads(self) -> None:
+    def _drop_lost_threads(self, last: Drawn) -> None:
         """They explain anything, so they are no suspects once the sensors have seen a sound first deal."""
         sound = [
             reading
             for reading in self.readings
             if not any(breach.provision in _LOST_THREADS for breach in self.auditor.breaches(reading) or ())
         ]
-        if any(each.step == PLAYING and each.dealer.cards[0].seat and not each.breaches for each in sound):
+        if any(
+            each.step == PLAYING and not each.breaches and (last.seat or each.dealer.cards[0].seat) for each in sound
+        ):
             self.readings = sound
 
     def _keep_the_likeliest(self) -> None:

@@ -57,7 +57,11 @@ class Case:
 
     @property
     def wager(self) -> int | None:
-        wagers = {each.wager for each in self._accounts if isinstance(each, Staking) and not each.strained}
+        box = self._box
+        while box.raises and box.before:
+            box = box.before
+        accounts = stakings(self._bet, box, self._frame)
+        wagers = {each.wager for each in accounts if isinstance(each, Staking) and not each.strained}
         return wagers.pop() if len(wagers) == 1 else None
 
     @property
@@ -132,6 +136,8 @@ class Case:
         for hand in dealer.mistaken:
             as_settled = settle(self._bet, staking.top, box_terms(box, staking, dealer, hand, frame), frame)
             fit = replace(best_of([fit, as_settled]), net=fit.net)
+        if moved and staking.offered_on and moved.since < decided:
+            fit.breaches = tuple(replace(breach, far_fetched=True) for breach in fit.breaches)
         fit.strained = fit.strained or staking.brief_raise < decided
         return fit
 

@@ -72,7 +72,7 @@ class _Settlement:
             return True
         if self._is_lawful(value) or (value < terms.due and stack.chips.keys() <= self._last_held.chips.keys()):
             return False
-        if not stack.held or (terms.passing and not later and not self._outlasts_split(stack)):
+        if not stack.held or (terms.split and terms.gains and not self._outlasts_split(stack)):
             if value > max(terms.staked, terms.due, *terms.passing) and terms.due <= terms.staked:
                 self._fit.hinted = min(self._fit.hinted, stack.first)
             return False
@@ -84,6 +84,8 @@ class _Settlement:
 
     def _is_lawful(self, value: int) -> bool:
         terms = self._terms
+        if not terms.gains and value > max(self._last_held.value or 0, terms.due):
+            return False
         taken_in_part = (self._paid or terms.bettors > 1) and value <= terms.due
         unsettled = value == terms.staked or (terms.bettors > 1 and value < terms.staked)
         return taken_in_part or unsettled or value == terms.due or value in terms.resting or value in terms.passing
@@ -99,7 +101,7 @@ class _Settlement:
         self._paid, self._paid_in_full = True, self._paid_in_full or stack.held
         self._verify()
         self._fit.dealer_acted = self._last_held.last
-        if self._stake.sure > self._terms.pay_by + GRACE and stack.held:
+        if self._stake.sure > self._terms.pay_by + GRACE:
             self._fit.if_unswept = Breach("blackjack-at-once", self._spot.box)
             self._fit.arrived = stack.first
 

@@ -1,6 +1,7 @@
 """What a stake is due, and from when."""
 
 from itertools import product
+from operator import gt
 
 from msgspec import Struct
 
@@ -19,6 +20,8 @@ class Terms(Struct, gc=False):
     due: int  # on the spot once it is settled, stakes included
     resting: frozenset[int] = frozenset()  # what a player may leave there, besides `due` and nothing
     passing: frozenset[int] = frozenset()  # what stands there between one split hand's settlement and the next
+    split: bool = False
+    gains: bool = True  # whether any chips are due to come to the spot
     pay_by: float = NEVER
     bettors: int = 1
     rounding: int = 0  # what paying each bettor in whole chips may add
@@ -50,8 +53,11 @@ def box_terms(box: Box, staking: Staking, dealer: Dealer, against: Hand, frame: 
     terms = Terms(provision, decided_at(box, dealer), staked, due, bettors=staking.bettors)
     terms.resting = frozenset(value for value in (staking.wager, kept) if value <= due)
     terms.waits_for_dealer = due != staked and (
-        box.needs_dealer or (blackjack and terms.decided >= dealer.cards[-1].t and dealer.first_draw == NEVER)
+        box.needs_dealer
+        or (blackjack and dealer.first_draw == NEVER and all(card.t <= terms.decided for card in dealer.cards))
     )
+    terms.split = len(stakes) > 1
+    terms.gains = provision == "pay-spared-stakes" or any(map(gt, returns, stakes))
     if box.raises:
         each = ({0, min(staking.wager, stake), stake, back} for stake, back in zip(stakes, returns, strict=True))
         terms.passing = frozenset(map(sum, product(*each)))

@@ -12,6 +12,7 @@ from controller.judge.chips.tracker import Spot, Stack
 from controller.judge.readings import Box, Raise
 from controller.judge.timing import GRACE, NEVER
 from controller.rules.hands import may_double, may_split
+from controller.rules.payouts import winnings
 
 # Chips that linger this long into the deal are a wager, and no longer winnings on their way to the player.
 LINGER = 1.0
@@ -46,14 +47,23 @@ def stakings(spot: Spot, box: Box, frame: Frame) -> Sequence[Staking | Fit]:
     """Every account of a dealt box's amounts. One that ends before the settlement is already a Fit."""
     places = standing_at(spot, frame.start)
     if places is None:
-        return [UNDECIDED]
+        return [_too_much(spot, box, frame)]
     staked = [place for place in reversed(places) if spot.stacks[place].chips]
-    if not staked:
+    if not staked or (spot.stacks[places[-1]].held and not spot.stacks[places[-1]].chips):
         return [_unwagered(spot, places[-1], box)]
     accounts = [_opening(spot, place, place != places[0], box, frame) for place in staked]
     for added in box.raises:
         accounts = [after for before in accounts for after in _raised(before, spot, box, added, frame)]
     return [_walk(each, spot, box, frame) if isinstance(each, Staking) else each for each in accounts]
+
+
+def _too_much(spot: Spot, box: Box, frame: Frame) -> Fit:
+    """One read settles that a wager was over the maximum: a chip that it missed could only add to it."""
+    stack, most = spot.stack, frame.table.max * frame.table.bettors_per_box
+    over = stack.held and stack.first <= frame.start and (stack.value or 0) > most
+    if over and spot.seen_after(stack, frame.start + GRACE):
+        return broken(Breach("over-maximum", box.number, stack.value, most))
+    return UNDECIDED
 
 
 def _unwagered(spot: Spot, place: int, box: Box) -> Fit:
@@ -79,7 +89,7 @@ def _opening(spot: Spot, place: int, follows: bool, box: Box, frame: Frame) -> S
     if stack.held and stack.value > table.max * table.bettors_per_box:
         breaches += (Breach("over-maximum", box.number, stack.value, table.max * table.bettors_per_box),)
     bettors = max(1, min(table.bettors_per_box, stack.value // max(table.min, 1), len(stack.chips)))
-    strained = follows and spot.stacks[place - 1].last > frame.start + GRACE
+    strained = follows and _came_after(spot, place, frame.start + GRACE)
     return Staking(stack.value, (stack.value,), place, bettors, stack.held, strained, breaches)
 
 
@@ -130,7 +140,7 @@ def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> 
     else:
         stakes[added.hand] += amount
     stack = spot.stacks[place]
-    misread = stack.first > added.t and spot.stacks[place - 1].last > added.t
+    misread = stack.first > added.t and _came_after(spot, place, added.t)
     return replace(
         before,
         stakes=tuple(stakes),
@@ -139,6 +149,12 @@ def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> 
         strained=before.strained or misread or stack.first < added.paired_at,
         totals=(*before.totals, sum(before.stakes)),
     )
+
+
+def _came_after(spot: Spot, place: int, t: float) -> bool:
+    """Whether a read after `t` was without this stack, and no read had caught it before that one."""
+    before, value = spot.stacks[place - 1], spot.stacks[place].value
+    return before.last > t and not any(before.sure < at <= before.last and seen == value for at, seen in spot.glimpses)
 
 
 def _without_busts(total: int, stakes: Sequence[int], box: Box, t: float) -> set[int]:
@@ -152,28 +168,51 @@ def _without_busts(total: int, stakes: Sequence[int], box: Box, t: float) -> set
 
 
 def _walk(staking: Staking, spot: Spot, box: Box, frame: Frame) -> Staking | Fit:
+    """Finds the first stack that play does not explain."""
     if staking.wrong_raise:
         return staking
+    held = staking.wager
     for stack in spot.stacks[spot.index_at(frame.start) + 1 :]:
         if stack.first >= frame.horizon:
             break
         if stack.since <= frame.start + GRACE and stack.first <= spot.stacks[staking.top].first:
             continue
-        if not (stack.blind or stack.flagged) and stack.value in _in_play(staking, box, stack.first):
+        if _is_in_play(staking, box, stack, held):
+            held = (stack.value or 0) if stack.held else max(held, stack.value or 0)
             continue
         offered_on = _offered_on(staking, box, stack, frame)
-        if stack.blind or stack.held or (offered_on and _stood_for_a_card(stack, offered_on, box)):
+        if (
+            stack.blind
+            or stack.held
+            or _stood_for_a_card(stack, offered_on, box)
+            or _pays_blackjack(stack, staking, box, frame)
+        ):
             return replace(staking, departure=stack, offered_on=offered_on)
         if offered_on and staking.brief_raise == NEVER:
             staking = replace(staking, brief_raise=stack.first)
     return staking
 
 
-def _stood_for_a_card(stack: Stack, offered_on: Box, box: Box) -> bool:
+def _is_in_play(staking: Staking, box: Box, stack: Stack, held: int) -> bool:
+    """A live box holds its stakes, less any busts, and rises only by a double or a split."""
+    if stack.value is None or stack.flagged:
+        return False
+    if stack.value > held and not any(stack.since <= added.t + GRACE for added in box.raises):
+        return False
+    return stack.value in _in_play(staking, box, stack.first)
+
+
+def _pays_blackjack(stack: Stack, staking: Staking, box: Box, frame: Frame) -> bool:
+    """The exact payout of a blackjack is no step towards anything else, so it need not stand for long."""
+    odds, chip = frame.rules.payouts.blackjack, frame.table.smallest_chip
+    return box.hands[0].blackjack and stack.value == staking.wager + winnings(staking.wager, odds, chip)
+
+
+def _stood_for_a_card(stack: Stack, offered_on: Box | None, box: Box) -> bool:
     """However briefly it stood, a lawful double or split that was still out when its card came was one."""
     while box.before and box.before is not offered_on:
         box = box.before
-    return box.before is offered_on and stack.last > box.last_at
+    return offered_on is not None and box.before is offered_on and stack.last > box.last_at
 
 
 def _in_play(staking: Staking, box: Box, t: float) -> set[int]:
