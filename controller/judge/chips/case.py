@@ -117,6 +117,8 @@ class Case:
             fit = best_of([fit, self._even_money(staking, dealer, insurance)])
         if not staking.proved:
             fit = Fit(net=fit.net, verified=fit.verified, strained=fit.strained or bool(fit.breaches), doubt=fit.doubt)
+        if not staking.exact:
+            fit = replace(fit, net=None)
         if staking.breaches or staking.strained:
             fit = replace(fit, breaches=staking.breaches + fit.breaches, strained=fit.strained or staking.strained)
         return together(fit, insurance)

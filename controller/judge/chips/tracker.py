@@ -25,7 +25,7 @@ UNSEEN: Chips = {"": None}  # equals no read
 class Stack:
     """The same chips on one spot. They came between `since` and `first`, and were still there at `last`."""
 
-    __slots__ = ("chips", "first", "flagged", "held", "last", "needs", "reads", "since", "sure", "value")
+    __slots__ = ("chips", "first", "flagged", "held", "last", "needs", "reads", "short", "since", "sure", "value")
 
     def __init__(self, chips: Chips, since: float, first: float) -> None:
         self.chips = chips
@@ -37,7 +37,17 @@ class Stack:
         self.reads = 0
         self.needs = READS_FOR_ARRIVAL
         self.held = False
+        self.short = False  # a read close to it had one chip more
         self.flagged: dict[str, str] | None = None
+
+    @property
+    def exact(self) -> bool:
+        return self.held or not self.short
+
+    def compare(self, chips: Chips) -> None:
+        """Notes a read with one chip more, unless that doubles the stack, as a payout would."""
+        if len(chips) == len(self.chips) + 1 and self.chips.keys() < chips.keys():
+            self.short = self.short or sum(filter(None, chips.values())) != 2 * (self.value or 0)
 
     @property
     def blind(self) -> bool:
@@ -142,16 +152,27 @@ class Spot:
         if not read.chips.keys() <= self.stack.chips.keys():
             self.stack.reads = 0  # the stack may only be this one with a chip missed
             if not self.stack.chips.keys().isdisjoint(read.chips) and not self._only_strays(read.chips):
+                self.stack.compare(read.chips)
                 self.glimpses.append((read.t, sum(filter(None, read.chips.values()))))
-        agreeing = [earlier for earlier in self.unconfirmed if earlier.chips == read.chips]
+        agreeing = self._agreeing(read.chips)
         self.unconfirmed = [*self.unconfirmed[-MOST_UNCONFIRMED:], read]
         if not agreeing or (len(agreeing) + 1 < READS_FOR_ABSENCE and self._only_strays(read.chips)):
             return False
         if not self._resume(read.chips):
-            self._begin(agreeing[0])
+            self._begin([*agreeing, read])
         for each in (*agreeing, read):
             self._repeat(each)
         return True
+
+    def _agreeing(self, chips: Chips) -> list[Read]:
+        """The earlier reads of these same chips, since the last one that still had a chip which they lack."""
+        gone, found = self.stack.chips.keys() - chips.keys(), []
+        for earlier in self.unconfirmed:
+            if earlier.chips == chips:
+                found.append(earlier)
+            elif not gone.isdisjoint(earlier.chips):
+                found.clear()
+        return found
 
     def _only_strays(self, chips: Chips) -> bool:
         added = chips.keys() - self.stack.chips.keys()
@@ -176,13 +197,15 @@ class Spot:
         self.stack = before
         return True
 
-    def _begin(self, read: Read) -> None:
-        before = self.stack
-        only_added = before.chips.keys() <= read.chips.keys()
-        stack = Stack(read.chips, read.start if before.blind else before.sure if only_added else before.last, read.t)
-        recent = self.stacks[-3:]
-        if any(read.chips.keys() < earlier.chips.keys() for earlier in recent):
+    def _begin(self, reads: list[Read]) -> None:
+        before, chips = self.stack, reads[0].chips
+        since = reads[0].start if before.blind else before.sure if before.chips.keys() <= chips.keys() else before.last
+        only_gone = chips.keys() < before.chips.keys()  # then the first read may have been a miss
+        stack = Stack(chips, since, reads[only_gone].t)
+        if any(chips.keys() < earlier.chips.keys() for earlier in self.stacks[-3:]):
             stack.needs = READS_FOR_ABSENCE
+        for other in self.unconfirmed:
+            stack.compare(other.chips)
         self._push(stack)
 
     def _push(self, stack: Stack) -> None:

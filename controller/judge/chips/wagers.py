@@ -27,6 +27,7 @@ class Staking(Struct, gc=False):
     bettors: int
     proved: bool  # by held stacks, so that it may accuse
     strained: bool
+    exact: bool  # no read suggests that a chip of it was missed
     breaches: tuple[Breach, ...] = ()
     totals: tuple[int, ...] = ()  # on the box before each double or split
     departure: Stack | None = None  # the first held stack that play does not explain; settlement may
@@ -88,9 +89,9 @@ def _opening(spot: Spot, place: int, follows: bool, box: Box, frame: Frame) -> S
         breaches += (Breach("under-minimum", box.number, stack.value, table.min),)
     if stack.held and stack.value > table.max * table.bettors_per_box:
         breaches += (Breach("over-maximum", box.number, stack.value, table.max * table.bettors_per_box),)
-    bettors = max(1, min(table.bettors_per_box, stack.value // max(table.min, 1), len(stack.chips)))
+    bettors = max(1, min(table.bettors_per_box, stack.value // max(table.min, 1)))
     strained = follows and _came_after(spot, place, frame.start + GRACE)
-    return Staking(stack.value, (stack.value,), place, bettors, stack.held, strained, breaches)
+    return Staking(stack.value, (stack.value,), place, bettors, stack.held, strained, stack.exact, breaches)
 
 
 def _raised(before: Staking | Fit, spot: Spot, box: Box, added: Raise, frame: Frame) -> Iterator[Staking | Fit]:
@@ -140,12 +141,14 @@ def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> 
     else:
         stakes[added.hand] += amount
     stack = spot.stacks[place]
+    fixed = added.move == "split" and before.bettors == 1  # so the amount rests on no read
     misread = stack.first > added.t and _came_after(spot, place, added.t)
     return replace(
         before,
         stakes=tuple(stakes),
         top=place,
-        proved=before.proved and (stack.held or (added.move == "split" and before.bettors == 1)),
+        exact=before.exact and (stack.exact or fixed),
+        proved=before.proved and (stack.held or fixed),
         strained=before.strained or misread or stack.first < added.paired_at,
         totals=(*before.totals, sum(before.stakes)),
     )
