@@ -73,7 +73,7 @@ class _Settlement:
         if self._is_lawful(value) or (value < terms.due and stack.chips.keys() <= self._last_held.chips.keys()):
             return False
         if not stack.held or (terms.split and terms.gains and not self._outlasts_split(stack)):
-            if value > max(terms.staked, terms.due, *terms.passing) and terms.due <= terms.staked:
+            if stack.held or (value > max(terms.staked, terms.due, *terms.passing) and terms.due <= terms.staked):
                 self._fit.hinted = min(self._fit.hinted, stack.first)
             return False
         self._accuse(stack, later)
