@@ -1,22 +1,22 @@
 """The judge of one table. Live play and `pitwatch check` give it the same lines, one at a time and in order."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from controller.judge.attention import Weights, between_rounds, in_round, with_doubts
-from controller.judge.breach import Breach
 from controller.judge.chips.tracker import Felt, Spot
-from controller.judge.findings import Finding, Warned
+from controller.judge.findings import Finding
 from controller.judge.layout import lay_out, likely_readings
-from controller.judge.procedure import procedure_for
+from controller.judge.procedure import UNFOLLOWED, procedure_for
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.rounds import Candidate, Rounds
 from controller.judge.search import Setting
 from controller.judge.shoe import UNSHUFFLED_RUN, Shoe
-from controller.judge.timing import LANDING, NEVER, QUICKEST_SHUFFLE
+from controller.judge.timing import LANDING, NEVER, QUICKEST_SHUFFLE, UNEXPECTED_SHUFFLE
 from controller.judge.view import TableView
-from controller.judge.wording import Wording, unverified
+from controller.judge.wording import Wording, unshuffled, unverified
 from controller.rules.ruleset import RuleSet
 from controller.trace.lines import CardEntered, DealerChange, Gap, Limits, Line, OneMoreRound, Table, VoidRound
 from drivers.observations import Card, CutCard, DeviceStatus, Landed, Read, Shuffle, Swept
@@ -37,8 +37,7 @@ class Judge:
         self._lost: dict[str, tuple[str, ...]] = {}  # each failed device's sources
         self._last_card = Drawn(-NEVER, None)
         self._burnt: Drawn | None = None
-        self._shuffled = -NEVER
-        self._surplus: list[tuple[float, Breach]] = []  # extra cards, until it is clear which round they are in
+
         self._rivalries: set[frozenset[str]] = set()
         self._dealer_name = ""
         self._now = table.t
@@ -61,7 +60,10 @@ class Judge:
             return [unverified(now, current.start if current else None, "internal-error", detail=_where(error))]
 
     def view(self) -> TableView:
-        view = lay_out(self._rounds.current, self._setting, self._now)
+        try:
+            view = lay_out(self._rounds.current, self._setting, self._now)
+        except Exception:  # a bug in the picture must not stop the judging
+            view = replace(lay_out(None, self._setting, self._now), step=UNFOLLOWED)
         view.shuffle_due, view.dealer_name = self._shoe.shuffle_due, self._dealer_name
         return view
 
@@ -73,8 +75,9 @@ class Judge:
 
     def _plan(self) -> Weights:
         current = self._rounds.current
-        if current and current.over == NEVER and (readings := likely_readings(current, self._felt)):
-            return in_round(readings[0], current.search.auditor, self._felt)
+        with suppress(Exception):  # a bug here must not stop the reader
+            if current and current.over == NEVER and (readings := likely_readings(current, self._felt)):
+                return in_round(readings[0], current.search.auditor, self._felt)
         return between_rounds(self._felt)
 
     @property
@@ -93,8 +96,7 @@ class Judge:
             case Swept() if not self._is_lost("sweep") and not self._is_lost("shoe"):
                 return self._notice_silence() + self._rounds.end(now, swept=True)
             case Shuffle() if not self._is_lost("shuffle"):
-                self._shoe.shuffle()
-                self._shuffled = now
+                self._shoe.shuffle(now)
                 self._rivalries.clear()
                 return [] if self._is_lost("shoe") else self._notice_silence() + self._rounds.end(now, swept=False)
             case CutCard() if not self._is_lost("cut_card"):
@@ -130,7 +132,7 @@ class Judge:
         else:
             findings += self._deal(card)
         self._burnt = card if burnt else None
-        return findings + (self._count(card, card.face, burnt) if card.face else [])
+        return findings + (self._count(card.t, card.face, burnt) if card.face else [])
 
     def _deal(self, card: Drawn) -> list[Finding]:
         findings = self._rounds.card(card, self._burnt)
@@ -138,24 +140,14 @@ class Judge:
             findings.append(unverified(self._now, current.start, "unread-card", detail=str(len(current.cards))))
         return findings
 
-    def _count(self, card: Drawn, face: str, burnt: bool) -> list[Finding]:
+    def _count(self, t: float, face: str, burnt: bool) -> list[Finding]:
         findings: list[Finding] = []
-        if breach := self._shoe.count(face, burnt):
-            self._surplus.append((card.t, breach))
+        self._shoe.count(t, face, burnt)
         if self._shoe.overrun:
             self._shoe.forget()
-            findings.append(unverified(self._now, self._start_of(card.t), "counts-unreliable"))
+            findings.append(unverified(t, self._start_of(t), "counts-unreliable"))
         if not burnt and self._shoe.proves_unshuffled(face):
-            findings.append(
-                Warned(
-                    t=self._now,
-                    round_start=self._start_of(card.t),
-                    code="unshuffled",
-                    title="Cards look unshuffled",
-                    message=f"{UNSHUFFLED_RUN} cards in a row came out in the order of a new deck.",
-                    remedy="Stop the table and inspect the stack.",
-                )
-            )
+            findings.append(unshuffled(t, self._start_of(t), UNSHUFFLED_RUN))
         return findings
 
     def _landed(self, seat: int) -> list[Finding]:
@@ -212,7 +204,7 @@ class Judge:
         """The round in play is still followed while it fits, but a card may be missing from it."""
         self._lost.clear()  # each device reports afresh
         self._shoe.shuffles_seen = not self._setting.table.continuous_shuffler
-        if length >= QUICKEST_SHUFFLE:
+        if self._may_have_missed_a_shuffle(length):
             self._shoe.forget()
         findings = self._rounds.doubt(self._now, "card-missed")
         findings += self._lose(list(self._spots.values()))
@@ -223,16 +215,16 @@ class Judge:
         for each in (*self._rounds.rivals, *reversed(self._rounds.past)):
             card = next((card for card in each.cards if abs(card.t - entry.drawn) < _SAME_INSTANT), None)
             if card and each.reopenable:
-                return self._correct(card, entry.card) + self._judge_again(each)
+                self._shoe.correct(card.t, card.face, entry.card)
+                card.face = entry.card
+                return self._judge_again(each)
         return [unverified(self._now, None, "entry-unmatched")]
 
-    def _correct(self, card: Drawn, face: str) -> list[Finding]:
-        before, card.face = card.face, face
-        if card.t > self._shuffled:
-            self._shoe.uncount(before or "")
-            if breach := self._shoe.count(face, burnt=False):
-                self._surplus.append((card.t, breach))
-        return []
+    def _may_have_missed_a_shuffle(self, gap: float) -> bool:
+        if gap >= QUICKEST_SHUFFLE:
+            return True
+        long_pause = self._now - self._last_card.t >= UNEXPECTED_SHUFFLE
+        return not self._rounds.under_way and (self._shoe.shuffle_due or long_pause)
 
     def _judge_again(self, changed: Candidate) -> list[Finding]:
         in_play = changed in self._rounds.rivals
@@ -252,11 +244,9 @@ class Judge:
         if first and not (first.announced or first.lone_card) and first.trusted and not first.start_unseen:
             first.announced = True
             if breach := self._shoe.begin_round(first.start):
-                self._surplus.clear()
                 findings.insert(0, self._wording.violation(self._now, first.start, breach))
-        if self._surplus:
-            findings += [self._wording.violation(self._now, self._start_of(t), each) for t, each in self._surplus]
-            self._surplus = []
+        for t, breach in self._shoe.take_surplus():
+            findings.append(self._wording.violation(self._now, self._start_of(t), breach))
         return findings
 
     def _start_of(self, t: float) -> float | None:

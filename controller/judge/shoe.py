@@ -1,8 +1,10 @@
 """Follows the stack: burn cards, the cutting card, shuffles, copies of each card, and decks still in factory order."""
 
 from collections import Counter
+from itertools import pairwise
 
 from controller.judge.breach import Breach
+from controller.judge.timing import NEVER
 from controller.rules.ruleset import RuleSet
 from controller.trace.lines import Table
 from drivers.observations import RANKS
@@ -13,12 +15,10 @@ MOST_SURPLUS = 6
 _SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _NEXT_IN_A_NEW_DECK = {
-    (first + suit, second + other): step
+    (first + suit, second + suit): step
     for step in (1, -1)
     for suit in _SUIT_NAMES
-    for other in _SUIT_NAMES
-    for first, second in zip(RANKS[::step], RANKS[::step][1:], strict=False)
-    if suit == other
+    for first, second in pairwise(RANKS[::step])
 }
 
 
@@ -30,6 +30,8 @@ class Shoe:
         self._every_round = rules.shoe.shuffle == "every-round"
         self._copies: Counter[str] = Counter()
         self._surplus = 0
+        self._unreported: list[tuple[float, Breach]] = []
+        self._shuffled_at = -NEVER
         self._spent_at: float | None = None  # a round that starts later needs a shuffle first
         self._extra_rounds = 0
         self._previous = ""
@@ -40,8 +42,9 @@ class Shoe:
     def shuffle_due(self) -> bool:
         return self._spent_at is not None and self.shuffles_seen
 
-    def shuffle(self) -> None:
+    def shuffle(self, t: float) -> None:
         self.forget()
+        self._shuffled_at = t
         self.to_burn = self._table.burn_cards
         self._warned = False
 
@@ -66,25 +69,33 @@ class Shoe:
             self._extra_rounds = 0
         elif overdue:
             self.forget()  # the dealer may have shuffled and only missed the button
+            self._unreported.clear()
             breach = Breach("shuffle", detail="since the last one" if self._every_round else "after the cutting card")
         if self._every_round:
             self._spent_at = start
         return breach
 
-    def count(self, face: str, burnt: bool) -> Breach | None:
-        """A card too many, if this one is."""
+    def count(self, t: float, face: str, burnt: bool) -> None:
         if not self.shuffles_seen:
-            return None
+            return
         self._copies[face] += 1
         decks = self._table.decks
-        if self._copies[face] <= decks:
-            return None
-        self._surplus += 1
-        name = "a burnt card" if burnt else f"the {_RANK_NAMES.get(face[0], face[0])} of {_SUIT_NAMES[face[1]]}"
-        return Breach("stack", detail=f"More copies of {name} have come out than the stack's {decks} decks hold.")
+        if self._copies[face] > decks:
+            self._surplus += 1
+            name = "a burnt card" if burnt else f"the {_RANK_NAMES.get(face[0], face[0])} of {_SUIT_NAMES[face[1]]}"
+            detail = f"More copies of {name} have come out than the stack's {decks} decks hold."
+            self._unreported.append((t, Breach("stack", detail=detail)))
 
-    def uncount(self, face: str) -> None:
-        self._copies[face] = max(self._copies[face] - 1, 0)
+    def correct(self, t: float, read: str | None, face: str) -> None:
+        """The card drawn at `t` was really `face`."""
+        if t > self._shuffled_at:
+            self._copies -= Counter([read] if read else [])
+            self.count(t, face, burnt=False)
+
+    def take_surplus(self) -> list[tuple[float, Breach]]:
+        """Each card too many since the last call, with when it was drawn."""
+        found, self._unreported = self._unreported, []
+        return found
 
     @property
     def overrun(self) -> bool:

@@ -17,6 +17,7 @@ LANDING = 3.0  # a pulse later than this is not the landing of the card before i
 DEAL_BEAT = 1.6  # cards of a first deal follow each other faster than this
 
 QUICKEST_SHUFFLE = 10.0  # a shuffled stack may have gone into the shoe during a longer gap
+UNEXPECTED_SHUFFLE = 45.0  # or during a shorter one, after such a pause, though none was due
 
 # The end of a round, where no sweep was signalled
 PER_BOX = 0.7  # the least time to pay or collect one box

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from controller.judge.breach import Breach
-from controller.judge.findings import Corrected, Unverified, Violation
+from controller.judge.findings import Corrected, Unverified, Violation, Warned
 from controller.judge.readings import Drawn, Reading
 from controller.rules.codes import CODES
 from controller.rules.hands import Hand
@@ -119,6 +119,17 @@ def _owed(amount: int | None) -> str:
 def unverified(t: float, start: float | None, reason: str, box: int | None = None, detail: str = "") -> Unverified:
     message = DOUBTS[reason].format(box=box, detail=detail)
     return Unverified(t=t, round_start=start, reason=reason, box=box, message=message)
+
+
+def unshuffled(t: float, start: float | None, run: int) -> Warned:
+    return Warned(
+        t=t,
+        round_start=start,
+        code="unshuffled",
+        title="Cards look unshuffled",
+        message=f"{run} cards in a row came out in the order of a new deck.",
+        remedy="Stop the table and inspect the stack.",
+    )
 
 
 def corrected(t: float, start: float, violation: Violation, breach: Breach) -> Corrected:

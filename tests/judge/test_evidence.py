@@ -6,7 +6,7 @@ from controller.judge import search
 from controller.judge.chips import tracker
 from controller.judge.judge import Judge
 from controller.trace.lines import CardEntered, Gap
-from drivers.observations import Card, Landed, Read, Swept
+from drivers.observations import Card, CutCard, Landed, Read, Swept
 from tests.judge.table import FIT_OUTS, D, Scripted
 
 every_fit_out = pytest.mark.parametrize("fit_out", FIT_OUTS)
@@ -108,6 +108,13 @@ def test_a_gap_in_monitoring_accuses_nobody_over_what_it_hid():
     t.t += 3
     t.do(Gap, t.t - 3).wait(1).card(D, "8").add(1, 20).end()
     assert (t.alerts, t.doubts) == ([], ["unmonitored", "card-missed"])
+
+
+@pytest.mark.parametrize(("cut", "length", "alerts"), [(False, 2, ["extra-card"]), (False, 30, []), (True, 2, [])])
+def test_copies_are_counted_across_a_gap_unless_it_could_hide_a_shuffle(cut, length, alerts):
+    t = Scripted().deal({1: "2S 2S", 2: "2S 2S"}, "K").card(1, "2S 2S").card(D, "K").take(1).take(2)
+    (t.do(CutCard) if cut else t).sweep().t += length
+    assert t.do(Gap, t.t - length).deal({1: "2S 9"}, "K").card(D, "K").take(1).end().alerts == alerts
 
 
 @every_fit_out

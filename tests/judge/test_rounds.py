@@ -19,7 +19,7 @@ def outcome(table):
 def test_a_busy_round_is_settled_box_by_box(fit_out):
     t = Scripted(fit_out).deal({1: "A K", 2: "8 8", 4: "6 5", 5: "K 6", 7: "9 9"}, "8", {1: 12.5})
     t.add(1, 20).add(2, 20).card(2, "3").add(2, 10).card(2, "K").card(2, "9")
-    t.add(4, 20).card(4, "2").card(5, "K").take(5).card(D, "K")
+    t.add(4, 20).card(4, "2").card(5, "K").take(5, wait=3).card(D, "K")
     t.take(4).add(2, 10, 20, wait=0).spots["2.bet"].pop(list(t.spots["2.bet"])[1])
     assert outcome(t) == {1: 20, 2: 10, 4: -40, 5: -20, 7: 0}
 
