@@ -70,13 +70,13 @@ def round_at(journal: Journal, t: float) -> PlayedRound | None:
     """The last round that began before `t`."""
     starts = (entry.finding.round_start for entry in journal.entries(*FINDINGS, until=t, newest_first=True))
     start = next((start for start in starts if start is not None), None)
-    return None if start is None else rounds(journal, start, max(t, round_after(journal, t)) + 1e-3)[0]
+    return None if start is None else rounds(journal, start, round_after(journal, t, default=t) + 1e-3)[0]
 
 
-def round_after(journal: Journal, t: float) -> float:
-    """The start of the first round from `t` on, or the journal's end."""
+def round_after(journal: Journal, t: float, default: float) -> float:
+    """The start of the first round from `t` on."""
     starts = (entry.finding.round_start for entry in journal.entries(*FINDINGS, since=t))
-    return next((start for start in starts if start is not None), journal.span[1])
+    return next((start for start in starts if start is not None), default)
 
 
 def alerts(journal: Journal, since: float = -inf, until: float = inf) -> Iterator[Alert]:

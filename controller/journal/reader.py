@@ -15,7 +15,7 @@ import msgspec
 
 from controller.errors import InputError
 from controller.journal.packing import unpack, unsqueeze
-from controller.journal.records import BATCH, CHECKPOINT, SEGMENT, Checkpoint, Entry, Record, Segment, kind_of
+from controller.journal.records import BATCH, CHECKPOINT, SEGMENT, Checkpoint, Entry, Record, Segment, follows, kind_of
 from controller.journal.standing import Standing
 from controller.journal.store import APPLICATION_ID, FORMAT
 from controller.journal.timeline import Timeline
@@ -140,13 +140,18 @@ class Journal:
         return standing
 
     def lines(self, segment: Record) -> Iterator[Line]:
-        following = self.segment_after(segment)
-        query = "SELECT CAST(body AS BLOB) FROM batches WHERE seq > ? AND seq < ? ORDER BY seq"
-        rows = self.db.execute(query, (segment.seq, following.seq if following else LAST_SEQ))
-        try:
-            yield from unpack(body for (body,) in rows)
-        except (KeyError, TypeError) as error:
-            raise DamagedError(f"{self.path}: the lines after record {segment.seq} are damaged") from error
+        return unpack(self._batches(segment))
+
+    def _batches(self, segment: Record) -> Iterator[bytes]:
+        previous = segment.hash
+        for record in self.records(after=segment.seq):
+            if not follows(previous, record):
+                raise DamagedError(f"{self.path}: record {record.seq} is damaged, or follows one that is missing")
+            if record.kind == SEGMENT:
+                return
+            if record.kind == BATCH:
+                yield record.body
+            previous = record.hash
 
     def _bodies(self, types: tuple[type[Any], ...], since: float, until: float, newest_first: bool) -> Iterator[bytes]:
         order = "t DESC, seq DESC" if newest_first else "t, seq"

@@ -55,11 +55,11 @@ class Recorder:
 
     def add(self, line: Line, findings: Sequence[Finding]) -> list[Entry]:
         if line.t >= self._segment_ends:
-            self._end_batch()
+            self.seal()
             self.t = line.t
             self._begin_segment()
         elif len(self._packer.waiting) >= MOST_IN_A_BATCH:
-            self._end_batch()
+            self.seal()
         self.t = line.t
         self._packer.add(line)
         if type(line) is not Read:
@@ -68,7 +68,8 @@ class Recorder:
 
     def seal(self, *, sign: bool = False) -> None:
         """Leaves everything so far in `unsaved`."""
-        self._end_batch()
+        if self._packer.waiting:
+            self._append(BATCH, self.t, self._packer.pack())
         if sign or self.t >= self._signed_at + SIGN_EVERY:
             table = self.standing.settings.table.id
             checkpoint = Checkpoint(table, self._seq, self._hash.hex(), self.t, *self.kept, self._key.public)
@@ -95,10 +96,6 @@ class Recorder:
         self._packer = Packer()
         self._segment_ends = self.t + SEGMENT_SECONDS
         self._append(SEGMENT, self.t, squeeze(Segment(self.standing.lines(), self.standing.last_event)))
-
-    def _end_batch(self) -> None:
-        if self._packer.waiting:
-            self._append(BATCH, self.t, self._packer.pack())
 
     def _append(self, kind: str, t: float, body: bytes) -> None:
         self._seq += 1

@@ -32,6 +32,12 @@ def link(previous: bytes, seq: int, kind: str, t: float, body: bytes) -> bytes:
     return sha256(previous + struct.pack(">qd", seq, t + 0.0) + kind.encode() + b"\0" + body).digest()  # no -0.0
 
 
+def follows(previous: bytes, record: Record) -> bool:
+    """SQLite lets any column hold any type, so a changed record may not even have the right ones."""
+    typed = all(map(isinstance, record, (int, str, float, bytes, bytes)))
+    return typed and link(previous, *record[:-1]) == record.hash
+
+
 def kind_of(filed: type[Struct]) -> str:
     return str(filed.__struct_config__.tag)
 

@@ -5,7 +5,18 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from controller.trace.lines import Clock, CloseTable, DealerChange, FlagChip, Gap, Limits, Line, OpenTable, Settings
+from controller.trace.lines import (
+    Clock,
+    CloseTable,
+    DealerChange,
+    FlagChip,
+    Gap,
+    Limits,
+    Line,
+    OpenTable,
+    Settings,
+    Table,
+)
 from drivers.observations import DeviceStatus, Read
 
 DEALERS_KEPT = 10
@@ -55,6 +66,12 @@ class Standing:
     def lines(self) -> list[Line]:
         others = (self.limits, self.closed, *self._dealers, *self.flags.values(), *self.failing.values())
         return [self.settings, self.clock, *filter(None, others)]
+
+    def table(self) -> Table:
+        """The settings as they stand, timed by the latest clock."""
+        limits = self.limits or self.settings.table
+        started = self.clock.wall.isoformat()
+        return replace(self.settings.table, t=self.clock.t, started=started, min=limits.min, max=limits.max)
 
     def dealer_at(self, t: float) -> str:
         return next((change.dealer for change in reversed(self._dealers) if change.t <= t), "")

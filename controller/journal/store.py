@@ -4,7 +4,7 @@ import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from controller.errors import InputError
@@ -56,7 +56,9 @@ def sync_folder(path: Path) -> None:
 class Store:
     def __init__(self, path: Path) -> None:
         self._path = path
-        path.touch(mode=0o600) if not path.exists() else path.chmod(0o600)  # SQLite's side files take the same mode
+        if not path.exists():
+            path.touch(mode=0o600)
+        path.chmod(0o600)  # SQLite's side files take the same mode
         self._inode = path.stat().st_ino
         self._db = sqlite3.connect(path, timeout=0.1)
         for pragma in _PRAGMAS:
@@ -67,6 +69,8 @@ class Store:
 
     def append(self, records: Sequence[Record], first: int) -> None:
         """Stores all of them durably or none, and drops the records before number `first`."""
+        if self._path.stat().st_ino != self._inode:  # writes to a deleted file would succeed, and be lost
+            raise OSError("the file was replaced")
         with self._db:
             batches = [(seq, *rest) for seq, kind, *rest in records if kind == BATCH]
             self._db.executemany("INSERT INTO batches VALUES (?, ?, ?, ?)", batches)
@@ -74,9 +78,13 @@ class Store:
             self._db.execute("DELETE FROM batches WHERE seq < ?", (first,))
             self._db.execute("DELETE FROM facts WHERE seq < ?", (first,))
 
-    def is_in_place(self) -> bool:
-        """Writes to a file that was deleted or replaced would succeed, and be lost."""
-        return self._path.exists() and self._path.stat().st_ino == self._inode
+    def abandon(self) -> None:
+        """Closes a damaged file. The last connection would write its log into it, so one that cannot goes last."""
+        uri = f"{self._path.resolve().as_uri()}?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as witness:
+            with suppress(sqlite3.Error):
+                witness.execute("PRAGMA user_version")
+            self.close()
 
     def close(self) -> None:
         self._db.close()

@@ -30,17 +30,13 @@ KEPT = {"alerts": 200, "warnings": 20, "unverified": 50, "rounds": 1}
 
 class Board:
     def __init__(self, table: Table, rules_title: str, adaptation: bool) -> None:
-        started = datetime.fromisoformat(table.started)
         self.feed = Feed(self._snapshot)
         self._id = table.id
-        self._heading = {
-            "settings": table,
-            "rules_title": rules_title,
-            "adaptation": adaptation,
-            "local_start": (started.replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds(),
-        }
+        self._heading = {"rules_title": rules_title, "adaptation": adaptation} | _dated(table)
         # Like every `t`, the board's time runs on undisturbed when the wall clock is stepped.
-        self._monotonic_start = time.monotonic() - (time.time() - started.timestamp())
+        self._monotonic_start = (
+            time.monotonic() - (time.time() - datetime.fromisoformat(table.started).timestamp()) - table.t
+        )
         self._view: Json | None = None
         self._last_card: float | None = None
         self._devices: dict[str, Json] = {}
@@ -48,16 +44,22 @@ class Board:
         self._dropped: Counter[str] = Counter()
         self._findings_made = 0
 
+    def show_settings(self, table: Table) -> None:
+        """The limits or the wall clock have changed."""
+        self._heading |= _dated(table)
+        self.feed.publish("snapshot", self._snapshot())
+
     def show_view(self, view: TableView) -> None:
         fields = msgspec.to_builtins(view)
         if fields != self._view:
             self._view = fields
             self._publish("view", fields)
 
-    def show_finding(self, finding: Finding) -> None:
+    def show_finding(self, finding: Finding, **filed: object) -> None:
+        """`filed` is what the journal knows of it: its `id`, its `dealer` and its `state`."""
         self._findings_made += 1
         dealer = self._view["dealer_name"] if self._view else ""
-        fields = msgspec.to_builtins(finding) | {"id": self._findings_made, "dealer": dealer}
+        fields = msgspec.to_builtins(finding) | {"id": self._findings_made, "dealer": dealer} | filed
         self._keep(fields)
         self._publish("finding", fields)
 
@@ -95,3 +97,8 @@ class Board:
             "dropped": {name: self._dropped[name] for name in KEPT},
         }
         return {"steps": STEPS, "list_of_kind": LIST_OF_KIND, "kept": KEPT, "tables": [table]}
+
+
+def _dated(table: Table) -> Json:
+    local_start = (table.clock(0).replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds()
+    return {"settings": table, "local_start": local_start}

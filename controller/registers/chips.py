@@ -1,12 +1,16 @@
 """The chip register: each chip's value, and its flag if it is stolen or withdrawn."""
 
 from collections.abc import Callable, Iterator
+from io import BufferedReader
 from mmap import MAP_PRIVATE, mmap
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, BinaryIO, NamedTuple
+from zlib import crc32
+
+import msgspec
 
 from controller.registers.cells import parse_cents, parse_flag, parse_uid
-from controller.registers.sheet import Sheet
+from controller.registers.sheet import MOST_BYTES, Sheet
 
 COLUMNS = ("uid", "value", "flag")
 MOST_KINDS = 2**16
@@ -15,6 +19,7 @@ _SHORTEST_ROW = 18  # bytes
 _ROWS_BETWEEN_PAUSES = 1024
 _CHANGED = "the file changed while it was being read"
 
+Room = Annotated[int, msgspec.Meta(ge=0, le=MOST_BYTES // _SHORTEST_ROW)]
 Pause = Callable[[], object]
 
 
@@ -58,9 +63,28 @@ class ChipRegister:
                 raise sheet.error(row, str(error)) from error
         return register
 
+    def dump(self, file: BinaryIO) -> None:
+        file.write(msgspec.json.encode((self._room, self._count, self._chips, self._checksum())) + b"\n")
+        file.writelines((self._uids, self._kinds))
+
+    @classmethod
+    def restore(cls, file: BufferedReader) -> "ChipRegister":
+        """Raises `ValueError` for anything but a whole dump."""
+        room, count, chips, checksum = msgspec.json.decode(file.readline(), type=tuple[Room, int, list[Chip], int])
+        register = cls(room)
+        register._count, register._chips = count, chips
+        file.readinto(register._uids)
+        file.readinto(register._kinds)
+        if register._checksum() != checksum:
+            raise ValueError("the dump is damaged")
+        return register
+
+    def _checksum(self) -> int:
+        return crc32(self._uids, crc32(self._kinds, crc32(msgspec.json.encode((self._count, self._chips)))))
+
     def _slot(self, number: int) -> int:
         """Where the chip is, or would go. Integers hash to themselves, which would crowd serial UIDs together."""
-        slot = hash(number.to_bytes(8)) % self._slots
+        slot = crc32(number.to_bytes(8)) % self._slots
         while (there := self._uids[slot]) and there != number:
             slot = (slot + 1) % self._slots
         return slot

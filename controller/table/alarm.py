@@ -1,5 +1,6 @@
 """Decides what the table's own lamp and buzzer do."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from controller.judge.findings import Finding, RoundResult, Violation
@@ -23,11 +24,17 @@ class Alarm:
 
     def hear_finding(self, finding: Finding) -> None:
         if isinstance(finding, Violation):
-            start = finding.t if finding.round_start is None else finding.round_start
-            self._faulty_round = max(start, self._faulty_round or start)
             self._signals.buzz()
-        elif isinstance(finding, RoundResult) and (finding.round_start or 0) > (self._faulty_round or 0):
-            self._faulty_round = None
+        self.restore([finding])
+
+    def restore(self, findings: Iterable[Finding]) -> None:
+        """Lights the lamp as these left it, without a sound."""
+        for finding in findings:
+            start = finding.t if finding.round_start is None else finding.round_start
+            if isinstance(finding, Violation):
+                self._faulty_round = max(start, self._faulty_round or start)
+            elif isinstance(finding, RoundResult) and start > (self._faulty_round or 0):
+                self._faulty_round = None
         self._show()
 
     def hear_device(self, status: DeviceStatus) -> None:

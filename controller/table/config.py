@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from controller.trace.lines import BurnCount, FitOut, Table
+from controller.trace.lines import Bettors, Boxes, BurnCount, BustedSplit, Decks, FitOut, Table
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Text = Annotated[str, Meta(min_length=1, max_length=1000)]
@@ -21,15 +21,15 @@ def cents(dollars: float) -> int:
 class TableSection(Struct, kw_only=True):
     id: Name
     rules: Text
-    boxes: Annotated[int, Meta(ge=1, le=9)]
-    decks: Annotated[int, Meta(ge=1, le=12)]
+    boxes: Boxes
+    decks: Decks
     min: Dollars
     max: Dollars
     smallest_chip: Dollars
     burn_cards: BurnCount = 0
-    bettors_per_box: Annotated[int, Meta(ge=1, le=3)] = 1
+    bettors_per_box: Bettors = 1
     continuous_shuffler: bool = False
-    busted_split: Literal["stays-lost", "returned"] = "stays-lost"
+    busted_split: BustedSplit = "stays-lost"
 
 
 class ChipsSection(Struct):
@@ -75,6 +75,11 @@ class ScreenSection(Struct):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8421
 
 
+class JournalSection(Struct):
+    path: Text | None = None
+    keep_days: Annotated[int, Meta(ge=1, le=36_500)] | None = None
+
+
 class Config(Struct, kw_only=True):
     table: TableSection
     chips: ChipsSection
@@ -83,6 +88,7 @@ class Config(Struct, kw_only=True):
     gpio: GpioSection = field(default_factory=GpioSection)
     polling: PollingSection = field(default_factory=PollingSection)
     remedies: dict[str, Text] = field(default_factory=dict)
+    journal: JournalSection = field(default_factory=JournalSection)
     screen: ScreenSection = field(default_factory=ScreenSection)
 
     @property

@@ -17,7 +17,7 @@ Problems = Iterator[tuple[str, str]]  # the key, and what is wrong with it
 
 _LINKS = {"feig": ("port", "usb"), "metratec": ("port", "tcp")}
 _HOST_AND_PORT = re.compile(r"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}|\[[0-9a-fA-F:]+\]):(\d{1,5})", re.ASCII)
-_RESERVED_NAMES = ("shoe", "gpio", "chip register")
+_RESERVED_NAMES = ("shoe", "gpio", "chip register", "journal")
 
 
 def load_config(path: Path) -> Config:
@@ -33,6 +33,7 @@ def load_config(path: Path) -> Config:
         return str(path.parent / name)
 
     config.chips.register = beside(config.chips.register)
+    config.journal.path = beside(config.journal.path or f"{path.stem}.journal")
     config.shoe.port = beside(config.shoe.port)
     config.shoe.codes = config.shoe.codes and beside(config.shoe.codes)
     for reader in config.readers:

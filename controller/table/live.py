@@ -3,14 +3,15 @@
 import asyncio
 import signal
 import time
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
 
 import msgspec
 import structlog
 
 from controller.errors import InputError
-from controller.judge.judge import Judge
+from controller.journal.recovery import Resumption, clock_now
 from controller.pit.board import Board
 from controller.pit.server import serve
 from controller.table.alarm import Alarm
@@ -18,12 +19,14 @@ from controller.table.config import Config
 from controller.table.config_checks import load_config, load_rules
 from controller.table.gpio_worker import GpioWorker
 from controller.table.hardware import barcodes_for, build_reader, build_shoe
+from controller.table.keeper import Keeper
 from controller.table.reader_worker import ReaderWorker
 from controller.table.recording import Recording, capture_name
 from controller.table.register_worker import RegisterWorker
 from controller.table.service import TableService
 from controller.table.shoe_worker import ShoeWorker
 from controller.table.workers import Worker, running
+from controller.trace.lines import Settings
 from drivers.faults import Outlet
 from drivers.links.link import Link
 from drivers.observations import Observation
@@ -37,43 +40,62 @@ async def run_table(config_path: Path, capture: Path | None, trace: Path | None)
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    await LiveTable(config_path, capture, trace).run(stop)
+    with ExitStack() as exits:
+        await LiveTable(config_path, capture, trace, exits).run(stop)
+    log.info("stopped")
 
 
 class LiveTable:
     """Making one reads every file, and so refuses bad input, before any device opens."""
 
-    def __init__(self, config_path: Path, capture: Path | None, trace: Path | None) -> None:
+    def __init__(self, config_path: Path, capture: Path | None, trace: Path | None, exits: ExitStack) -> None:
         self._loop = asyncio.get_running_loop()
-        self._origin = time.monotonic()
-        self._outlet = Outlet(self._hand_over, lambda: round(time.monotonic() - self._origin, 4))
+        self._outlet = Outlet(self._hand_over, lambda: round(time.monotonic() - self._resumed.origin, 4))
         self._capture, self._trace = capture, trace
         self._config = config = load_config(config_path)
-        self._table = config.header()
-        rules = load_rules(config_path, self._table)
-        self._judge = Judge(self._table, rules, config.remedies)
-        self._board = Board(self._table, rules.title, rules.adaptation)
+        self._journal = Path(str(config.journal.path))
+        table = config.header()
+        self._settings = Settings(0.0, table, load_rules(config_path, table), config.remedies)
+        self._keeper = Keeper(self._journal, self._outlet, exits)
+        self._resumed: Resumption = self._keeper.resume(self._settings)
         self._links: dict[str, Link] = {}
         self._gpio = GpioWorker(config.gpio, self._outlet)
         self._workers = self._build_workers(config)
 
     async def run(self, stop: asyncio.Event) -> None:
+        rules, now = self._settings.rule_set, clock_now(self._outlet.clock())
+        table = msgspec.structs.replace(self._settings.table, t=now.t, started=now.wall.isoformat())
+        board = Board(table, rules.title, rules.adaptation)
         async with AsyncExitStack() as stack:
             # The port comes first: a second controller is turned away before it touches the first one's files.
-            url = await stack.enter_async_context(serve(self._board, self._config.screen.port))
+            url = await stack.enter_async_context(serve(board, self._config.screen.port))
             self._start_capture()
-            self._service = TableService(self._judge, self._board, Alarm(self._gpio), self._start_trace())
+            self._start_service(board)
+            for chore in self._chores():
+                stack.callback(asyncio.create_task(chore).cancel)
             stack.enter_context(running(self._workers))
             await self._first_words(stop)
-            settings = msgspec.to_builtins(self._config)
-            log.info("started", url=url, monotonic_origin=self._origin, fit_out=self._table.fit_out, config=settings)
+            origin, config = self._resumed.origin, msgspec.to_builtins(self._config)
+            log.info("started", url=url, monotonic_origin=origin, fit_out=table.fit_out, config=config)
             await stop.wait()
-        log.info("stopped")
+
+    def _start_service(self, board: Board) -> None:
+        trace, t = self._start_trace(), self._outlet.clock()
+        self._keeper.start(self._resumed, self._config, t)
+        self._service = TableService(self._resumed, self._keeper, board, Alarm(self._gpio), trace)
+        self._service.accept(*self._resumed.first_lines(self._settings, t))
+        self._resumed.trace.clear()  # a shoe's worth of lines
+
+    def _chores(self) -> Iterator[Coroutine[None, None, None]]:
+        yield self._service.tick_forever(self._outlet.clock)
+        if days := self._config.journal.keep_days:
+            yield self._keeper.prune_forever(days)
 
     def _build_workers(self, config: Config) -> list[Worker]:
         shoe = build_shoe(config.shoe)
         self._links["shoe"] = shoe.link
-        register = RegisterWorker(Path(config.chips.register), self._outlet)
+        cache = self._journal.with_name(f".{self._journal.name}.chips")
+        register = RegisterWorker(Path(config.chips.register), cache, self._outlet)
         workers: list[Worker] = [ShoeWorker(shoe, barcodes_for(config.shoe), self._outlet), register]
         for section in config.readers:
             reader = build_reader(section)
@@ -101,7 +123,7 @@ class LiveTable:
         if self._trace.suffix == ".gz":
             raise InputError(f"{self._trace}: a live trace is not compressed; leave out the .gz")
         trace = Recording(self._trace, self._outlet)
-        trace.write(msgspec.json.encode(self._table) + b"\n")
+        trace.write(msgspec.json.Encoder().encode_lines(self._resumed.trace))
         return trace
 
     async def _first_words(self, stop: asyncio.Event) -> None:

@@ -7,7 +7,8 @@ from threading import Event
 import structlog
 
 from controller.errors import InputError
-from controller.registers.chips import Chip, ChipRegister
+from controller.registers.cache import load_cached
+from controller.registers.chips import Chip
 from drivers.faults import DeviceError, Health, Outlet
 
 LOOK_EVERY = 0.5
@@ -17,11 +18,11 @@ log = structlog.get_logger()
 
 
 class RegisterWorker:
-    def __init__(self, path: Path, outlet: Outlet) -> None:
+    def __init__(self, path: Path, cache: Path, outlet: Outlet) -> None:
         self.health = Health(outlet, "chip register")
-        self._path = path
+        self._path, self._cache = path, cache
         self._loaded = self._version()
-        self._register = ChipRegister.load(path)
+        self._register = load_cached(path, cache)
 
     def look_up(self, uid: str) -> Chip | None:
         return self._register.get(uid)
@@ -42,7 +43,7 @@ class RegisterWorker:
 
     def _reload(self) -> None:
         try:
-            register = ChipRegister.load(self._path, pause=lambda: time.sleep(PAUSE))
+            register = load_cached(self._path, self._cache, pause=lambda: time.sleep(PAUSE))
             if not register and self._register:
                 raise InputError(f"{self._path}: it lists no chips")
         except InputError as error:

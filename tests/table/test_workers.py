@@ -117,7 +117,7 @@ def test_barcodes_become_cards_and_an_unknown_one_does_not(table, heard):
 
 def test_the_register_reloads_and_outlasts_a_bad_edit(table, heard, monkeypatch):
     monkeypatch.setattr(register_worker, "LOOK_EVERY", 0.02)
-    worker = RegisterWorker(table.register, heard.outlet)
+    worker = RegisterWorker(table.register, table.folder / "cache", heard.outlet)
     with running([worker]):
         for text, words in ((f"uid,value\n{uid(1)},five\n", "row 2"), ("uid,value\n", "no chips")):
             table.register.write_text(text)
