@@ -14,7 +14,6 @@ from controller.trace.lines import Line
 from drivers.observations import Read
 
 TICKS = 10_000  # in a second
-_LATEST = 1e11  # seconds; beyond it, ticks are not exact
 _RAW = -15
 _FLUSH_MARK = b"\0\0\xff\xff"  # ends every flushed piece, so it is not stored
 _LONGEST_BATCH = 2**26
@@ -40,7 +39,7 @@ class Packer:
         return (self._stream.compress(text) + self._stream.flush(zlib.Z_SYNC_FLUSH)).removesuffix(_FLUSH_MARK)
 
     def _shorten(self, read: Read) -> ShortRead | None:
-        if read.partial or read.flagged is not None or not -_LATEST < read.start <= read.t < _LATEST:
+        if read.partial or read.flagged is not None:
             return None
         start, end = round(read.start * TICKS), round(read.t * TICKS)
         if start / TICKS != read.start or end / TICKS != read.t:

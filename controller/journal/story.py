@@ -1,6 +1,7 @@
 """One round, step by step, with the table as it stood at each. It never holds a card that may have been burnt."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from math import inf
 from typing import Literal
@@ -18,7 +19,9 @@ from controller.judge.readings import DEALER, Drawn
 from controller.judge.timing import AFTER_SWEEP
 from controller.judge.view import TableView
 from controller.trace.lines import Clock, LeadIn, Line, Settings
-from drivers.observations import Card, Landed, Read, Shuffle
+from drivers.observations import Card, Landed, Read, Shuffle, Swept
+
+LONGEST_REST = 300.0  # seconds
 
 Seat = int | Literal["dealer"]
 
@@ -75,10 +78,9 @@ class Story(Struct):
 
 def tell(journal: Journal, played: PlayedRound) -> Story:
     """The cards and stacks are followed afresh. The findings are those that were made at the time."""
-    over = min(played.end + AFTER_SWEEP, round_after(journal, played.start + 1e-5, default=inf))
-    settings, lines = replay(journal, played.start, over)
+    settings, lines = replay(journal, played.start, round_after(journal, played.start + 1e-5, default=inf))
     court, witness = Court(settings), _Witness(journal, played)
-    for line in lines:
+    for line in _until_over(lines, played):
         if line.t >= played.start and not witness.steps:
             witness.see_stakes(court.judge)
         court.observe(line)
@@ -87,6 +89,18 @@ def tell(journal: Journal, played: PlayedRound) -> Story:
     steps = witness.finish(shoe_in_play=not any(journal.filed(Shuffle, since=witness.last_card)))
     title, time = court.settings.rule_set.label, journal.timeline.wall(played.start)
     return Story(court.settings.table.id, title, played.dealer, played.start, time, steps, _settle(played, steps))
+
+
+def _until_over(lines: Iterator[Line], played: PlayedRound) -> Iterator[Line]:
+    """A round that the judge gave up is still told to its end, since that is the kind that gets disputed."""
+    over = played.end + (AFTER_SWEEP if played.net else LONGEST_REST)
+    ended = bool(played.net)
+    for line in lines:
+        if line.t > over or (ended and line.t > played.end and isinstance(line, Card)):
+            return
+        if line.t >= played.end and isinstance(line, Swept | Shuffle):
+            over, ended = min(over, line.t + AFTER_SWEEP), True
+        yield line
 
 
 class _Witness:
@@ -136,9 +150,10 @@ class _Witness:
             if (stack := spot.stack) is not self._stacks.get(name):
                 self._stacks[name] = stack
                 chips = None if stack.blind else sorted(Counter(stack.chips.values()).items(), key=_largest_first)
-                first = self._wall(t if stack.blind else stack.first)
-                when = {"t": t, "time": self._wall(t), "view": judge.view()}
-                self.steps.append(StackStep(**when, spot=name, box=spot.box, first_read=first, chips=chips))  # type: ignore[arg-type]
+                time, first = self._wall(t), self._wall(t if stack.blind else stack.first)
+                self.steps.append(
+                    StackStep(t=t, time=time, view=judge.view(), spot=name, box=spot.box, first_read=first, chips=chips)
+                )
 
     def _follow_cards(self, judge: Judge) -> None:
         """Later evidence narrows the places, so each card is told with the last that was known of it."""

@@ -24,6 +24,7 @@ class Audit:
         self.keys: list[str] = []  # each that signed
         self.signed: Checkpoint | None = None  # the last
         self._journal, self._trusted = journal, trusted
+        journal.db.text_factory = lambda text: text.decode(errors="replace")  # so that its record can be named
         self._check_schema()
         self.first, self._hash = self._beginning()
         self.last = self.first - 1

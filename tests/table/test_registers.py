@@ -4,6 +4,7 @@ import pytest
 
 from controller.errors import InputError
 from controller.registers.barcodes import load_barcodes
+from controller.registers.cache import load_cached
 from controller.registers.cells import parse_cents
 from controller.registers.chips import Chip, ChipRegister, open_sheet
 from tests.drivers.frames import uid
@@ -98,3 +99,17 @@ def test_barcodes(saved):
 def test_a_doubtful_barcode_is_refused_by_row(saved, row):
     with pytest.raises(InputError, match="row 3"):
         load_barcodes(saved(f"code,card\nA01,AS\n{row}\n"))
+
+
+def test_a_cached_register_is_always_what_its_file_says(tmp_path, monkeypatch):
+    monkeypatch.setattr("controller.registers.cache.WORTH_CACHING", 0)
+    path, cache = tmp_path / "chips.csv", tmp_path / "cache"
+    for dollars in (5, 7):
+        path.write_text(f"uid,value,flag\n{A},{dollars},stolen\n")
+        assert load_cached(path, cache).get(A) == (dollars * 100, "stolen")
+    whole = cache.read_bytes()
+    for damaged in (whole[:-3] + b"abc", whole[:80], whole.replace(b"[700,", b"[900,")):
+        cache.write_bytes(damaged)
+        assert load_cached(path, cache).get(A) == (700, "stolen")
+    monkeypatch.delattr(ChipRegister, "load")
+    assert load_cached(path, cache).get(A) == (700, "stolen")
