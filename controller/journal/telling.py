@@ -9,9 +9,10 @@ import msgspec
 from controller.journal.records import kind_of
 from controller.journal.story import CardStep, EventStep, FindingStep, Seat, Settlement, StackStep, Step, Story
 from controller.judge.findings import Corrected, Violation, Warned
+from controller.reports.cells import plain
 from controller.rules.payouts import dollars
 from controller.trace.lines import Gap, Line
-from controller.trace.report import WIDTH, _plain
+from controller.trace.report import WIDTH
 from drivers.observations import CutCard, DeviceStatus, Shuffle, Swept
 
 INDENT = " " * 18
@@ -20,10 +21,10 @@ _SIGNALS = {Swept: "The layout was swept.", Shuffle: "A shuffled stack went in."
 
 def in_words(story: Story) -> Iterator[str]:
     dealer = f", dealer {story.dealer}" if story.dealer else ""
-    yield _plain(f"Table {story.table}, the round of {story.time:%Y-%m-%d %H:%M:%S %z}{dealer}")
-    yield _plain(story.rules) + "\n"
+    yield plain(f"Table {story.table}, the round of {story.time:%Y-%m-%d %H:%M:%S %z}{dealer}")
+    yield plain(story.rules) + "\n"
     for number, step in enumerate(story.steps, 1):
-        first, *rest = map(_plain, _paragraphs(step))
+        first, *rest = map(plain, _paragraphs(step))
         yield textwrap.fill(f"{number:3}  {_clock(step.time)}   {first}", WIDTH, subsequent_indent=INDENT)
         yield from (textwrap.fill(text, WIDTH, initial_indent=INDENT, subsequent_indent=INDENT) for text in rest)
     yield ""

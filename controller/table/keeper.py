@@ -30,7 +30,7 @@ PRUNE_EVERY = 600.0
 MOST_UNSAVED = 20_000  # records; some hours of play
 
 _MAY_PASS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_NOMEM")
-_MAKE_ROOM = "Make room on the disk, or check the card. Recording then resumes by itself and catches up."
+_MAKE_ROOM = "Make room on the disk, or check the SD card. Recording then resumes by itself and catches up."
 _RESTART = (
     "Check the disk's room and permissions. If the journal is damaged, move it aside with its -wal file and keep both."
     " Then restart the controller."

@@ -96,6 +96,7 @@ class TableService:
         elif isinstance(line, Clock | Limits):
             self._board.show_settings(self._keeper.recorder.standing.table())
         elif isinstance(line, DeviceStatus) and (line.ok or line.device in self._keeper.recorder.standing.failing):
+            # A fault that came together with a gap was ended by it.
             self.heard_from.add(line.device)
             self._board.show_device(line)
             self._alarm.hear_device(line)
