@@ -83,7 +83,7 @@ class Round:
         search.deal(cards, until)
 
     def recheck(self, box: int) -> bool:
-        return self.search.recheck(box) or self.suspected < NEVER or self.dropped
+        return self.search.recheck(box) or self.dropped
 
     def close(self, over: float, swept: float) -> None:
         """No card follows. A lawful round that cannot have finished stays open, since the signal may be the mistake."""
@@ -236,7 +236,8 @@ class Round:
             vague = not sole or breach.code in OF_THE_CARDS or breach.provision == "wager-removed"
             if vague and not self.placed and not breach.evident:
                 self.excuse = "after-breach"
-        if all(reading.step == UNFOLLOWED for reading in named[0].readings):
+        guesswork = self.excuse and not named[0].sole  # following it further would build on the likeliest account
+        if guesswork or all(reading.step == UNFOLLOWED for reading in named[0].readings):
             return findings + self.drop(now, "after-breach")
         if self.reported.boxes.issuperset(range(1, self._setting.table.boxes + 1)):
             findings.append(unverified(now, self.start, "after-breach"))

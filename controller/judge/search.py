@@ -64,14 +64,17 @@ class Search:
         """One of this box's spots has news. Says whether that could bear on a verdict."""
         self.auditor.forget(box)
         troubled = self.auditor.troubled(box, self.readings)
-        if troubled:
-            self.sift()
-        return troubled
+        if troubled and (failed := set(troubled).difference(self.allowed(troubled, self.auditor))):
+            self._keep([reading for reading in self.readings if reading not in failed])
+        return bool(troubled)
 
     def sift(self) -> None:
-        before, self.readings = self.readings, self.allowed(self.readings, self.auditor)
-        if before and not self.readings:
-            self.fallen = before
+        self._keep(self.allowed(self.readings, self.auditor))
+
+    def _keep(self, readings: list[Reading]) -> None:
+        if self.readings and not readings:
+            self.fallen = self.readings
+        self.readings = readings
 
     def allowed(self, readings: Iterable[Reading], auditor: Auditor) -> list[Reading]:
         breaches = auditor.breaches
@@ -109,7 +112,7 @@ class Search:
         self.sift()
 
     def _after(self, readings: list[Reading], card: Drawn) -> Iterator[Reading]:
-        return self._dealt(readings, card, unlawful=bool(self._reported.boxes))
+        return self._dealt(readings, card, unlawful=bool(self._reported.boxes) and card.seat is not None)
 
     def _dealt(self, readings: list[Reading], card: Drawn, unlawful: bool) -> Iterator[Reading]:
         deals = [Deal(card, value, self._setting.procedure, self.auditor, unlawful) for value in values_of(card)]

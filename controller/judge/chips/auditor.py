@@ -67,16 +67,16 @@ class Auditor:
         stack = spot.stacks[spot.index_at(box.raisable_from(hand))]
         return not stack.held or stack.sure <= t + GRACE
 
-    def troubled(self, box: int, readings: Iterable[Reading]) -> bool:
-        """Whether the box could count against any of the readings, itself or by dating another box's payout."""
-        cases = self._cases[box - 1]
+    def troubled(self, box: int, readings: Iterable[Reading]) -> list[Reading]:
+        """The readings that this box could count against, itself or by dating another box's payout."""
+        cases, found = self._cases[box - 1], []
         for reading in readings:
             case = cases[reading.boxes[box - 1]]
             if not case.quiet:
                 fit = case.fit(box < reading.turn, reading.dealer)
                 if self._conditional or fit.breaches or fit.if_unswept or not fit.possible:
-                    return True
-        return False
+                    found.append(reading)
+        return found
 
     def breaches(self, reading: Reading, most: int = 99) -> Sequence[Breach] | None:
         """All that the reading breaks, or None if that is more than `most` or it needs chips that were not there."""
