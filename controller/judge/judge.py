@@ -11,7 +11,8 @@ from controller.judge.findings import Finding
 from controller.judge.layout import lay_out, likely_readings
 from controller.judge.procedure import UNFOLLOWED, procedure_for
 from controller.judge.readings import DEALER, Drawn
-from controller.judge.rounds import Candidate, Rounds
+from controller.judge.round import Round
+from controller.judge.rounds import Rounds
 from controller.judge.search import Setting
 from controller.judge.shoe import UNSHUFFLED_RUN, Shoe
 from controller.judge.timing import LANDING, NEVER, QUICKEST_SHUFFLE, UNEXPECTED_SHUFFLE
@@ -28,9 +29,9 @@ _SAME_INSTANT = 0.001
 class Judge:
     def __init__(self, table: Table, rules: RuleSet, remedies: Mapping[str, str] | None = None) -> None:
         self.revision = 0  # changes whenever the view may have
-        self._felt = Felt(table.boxes)
-        self._spots = self._felt.spots
-        self._setting = Setting(table, rules, procedure_for(rules), self._felt)
+        self.felt = self._felt = Felt(table.boxes)
+        self._spots = self.felt.spots
+        self._setting = Setting(table, rules, procedure_for(rules), self.felt)
         self._wording = Wording(rules, remedies or {})
         self._rounds = Rounds(self._setting, self._wording)
         self._shoe = Shoe(table, rules)
@@ -71,20 +72,25 @@ class Judge:
         """How much of the reader's time each spot deserves now, where 1 is ordinary."""
         if self._attention[0] != self.revision:
             self._attention = self.revision, self._plan()
-        return with_doubts(self._attention[1], self._felt, self._now)
+        return with_doubts(self._attention[1], self.felt, self._now)
 
     def _plan(self) -> Weights:
         current = self._rounds.current
         with suppress(Exception):  # a bug here must not stop the reader
-            if current and current.over == NEVER and (readings := likely_readings(current, self._felt)):
-                return in_round(readings[0], current.search.auditor, self._felt)
-        return between_rounds(self._felt)
+            if current and current.over == NEVER and (readings := likely_readings(current, self.felt)):
+                return in_round(readings[0], current.search.auditor, self.felt)
+        return between_rounds(self.felt)
 
     @property
     def open_round(self) -> float | None:
         """The start of a round on which the last word has not been said."""
         current = self._rounds.current
         return current.start if current and not (current.stated or current.dropped) else None
+
+    @property
+    def recent_rounds(self) -> Sequence[Round]:
+        """Oldest first, with every rival for the round in play."""
+        return (*self._rounds.past, *self._rounds.rivals)
 
     def _take(self, line: Line) -> list[Finding]:  # noqa: C901 - one case for each type of line
         now = line.t
@@ -212,7 +218,7 @@ class Judge:
 
     def _enter(self, entry: CardEntered) -> list[Finding]:
         """Judges the round of an unread or misread card again."""
-        for each in (*self._rounds.rivals, *reversed(self._rounds.past)):
+        for each in reversed(self.recent_rounds):
             card = next((card for card in each.cards if abs(card.t - entry.drawn) < _SAME_INSTANT), None)
             if card and each.reopenable:
                 self._shoe.correct(card.t, card.face, entry.card)
@@ -226,7 +232,7 @@ class Judge:
         long_pause = self._now - self._last_card.t >= UNEXPECTED_SHUFFLE
         return not self._rounds.under_way and (self._shoe.shuffle_due or long_pause)
 
-    def _judge_again(self, changed: Candidate) -> list[Finding]:
+    def _judge_again(self, changed: Round) -> list[Finding]:
         in_play = changed in self._rounds.rivals
         rounds = [each for each in self._rounds.rivals if each.reopenable] if in_play else [changed]
         findings = [finding for each in rounds for finding in each.reopen(self._now)]

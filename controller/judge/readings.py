@@ -110,6 +110,10 @@ class Reading(Struct, eq=False, gc=False):
         return Stake.SECOND_CARD
 
     @property
+    def stopped_short(self) -> bool:
+        return bool(self.breaches) and self.breaches[-1].provision == "dealer-must-draw"
+
+    @property
     def half_dealt(self) -> bool:
         return 0 < self.turn < DEALER and self.boxes[self.turn - 1].half_dealt
 

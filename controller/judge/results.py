@@ -31,9 +31,11 @@ def results(t: float, readings: Sequence[Reading], auditor: Auditor, reported: R
 
 
 def settlement_seen(readings: Sequence[Reading], auditor: Auditor) -> bool:
-    """Whether, in some reading, most of the boxes that waited on the dealer's hand were seen paid or collected."""
+    """Whether, in some reading, most of the boxes that waited on the dealer's hand were seen paid or cleared."""
     for reading in readings:
-        seen = [fit.verified for box in reading.boxes if (fit := auditor.fit(reading, box)).waits_for_dealer]
+        seen = [
+            fit.verified or fit.cleared for box in reading.boxes if (fit := auditor.fit(reading, box)).waits_for_dealer
+        ]
         if 2 * sum(seen) > len(seen):
             return True
     return False

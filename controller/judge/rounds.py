@@ -166,7 +166,7 @@ class Rounds:
                 found.append(self._follow(rival, card, [unverified(card.t, None, "stray-card")]))
                 found[-1].follows_stray = True
             elif finishers := rival.search.finishers():
-                if any(not reading.breaches or rival.lawful for reading in finishers):
+                if rival.lawful or not all(reading.stopped_short for reading in finishers):
                     rival.could_end.add(len(rival.cards))
                 readings, auditor = rival.ending_at(card.t - CLEARED) if rival.lawful else ([], rival.search.auditor)
                 if readings:
@@ -265,7 +265,8 @@ class Rounds:
             if looks is Likeness.UNDER_WAY:
                 self._wait_for_the_beat(now)
                 return -1
-            if looks is Likeness.EVIDENT or (looks is Likeness.LIKELY and (rival.dropped or place in rival.could_end)):
+            could_end = rival.dropped or place in rival.could_end
+            if (looks is Likeness.EVIDENT and not rival.lawful) or (looks >= Likeness.LIKELY and could_end):
                 return place
         if rival.dropped:
             del cards[:-MOST_CARDS]

@@ -90,9 +90,7 @@ class Inquiry(Search):
 
     def _after(self, readings: list[Reading], card: Drawn) -> Iterator[Reading]:
         if not self._reported.boxes:  # this card shows that the dealer had not stopped
-            readings = [
-                each for each in readings if not each.breaches or each.breaches[-1].provision != "dealer-must-draw"
-            ]
+            readings = [each for each in readings if not each.stopped_short]
         if self._allowance > 1 or self._reported.boxes:
             return self._dealt(readings, card, unlawful=True)
         # One that has had its breach may only go on with it, as a dealer who overdraws does.

@@ -35,6 +35,7 @@ _DISTINCTIVE = (
     "wager-reduced",
 )
 _ANY_BREACH = 6.0
+_TOO_ODD = {"full": 9.5, "dealer": 9.5, "bare": 5.5}
 _USUAL = 2.0
 _FAR_FETCHED = 7.0
 _COSTS = {
@@ -133,7 +134,12 @@ def charges(suspects: Sequence[Suspect], fit_out: FitOut, placed: bool, final: b
 
     `placed` says that sensors show where the cards went, and `final` that no more evidence will be waited for.
     """
+    if not suspects:
+        return []
     ranked = sorted(((cost_of(suspect), suspect) for suspect in suspects), key=lambda pair: pair[0])
+    best = ranked[0][1]
+    if not placed and best.oddity > _TOO_ODD[fit_out] and not all(each.evident for each in best.breaches):
+        return []  # the true explanation is probably one that was never tried
     weighed = [(exp(ranked[0][0] - cost), suspect) for cost, suspect in ranked]
     share = (BEST_OF_THE_REST if final else CLEAR)[fit_out]
     found = _leading(weighed, _name, share)

@@ -17,6 +17,7 @@ UNSEEN_PAYOUT = 2.0
 MISREAD = 4.0
 HESITATION = 3.0
 REFUSED_WAGER = 5.0
+LATE_BUST = 3.0
 _DEALERS_BEAT = 3.0  # seconds between the dealer's draws, at the most, when there is no insurance to collect
 
 
@@ -37,6 +38,7 @@ class Oddities:
                 fit = self._auditor.fit(reading, box)
                 unpaid = over and not fit.verified and not fit.breaches and not fit.if_unswept
                 total += _of_play(box, box.number < reading.turn) + MISREAD * fit.strained + UNSEEN_PAYOUT * unpaid
+                total += LATE_BUST * self._auditor.case(box).bust_stayed
             elif dealer.cards and self._auditor.case(box).refused:
                 total += REFUSED_WAGER
         return total

@@ -46,7 +46,7 @@ class Case:
         if not box.size:
             self._missed = missed_wager(bet, frame)
             self.quiet = not self._missed
-        elif not frame.late_busts and self._bust_stayed():
+        elif not frame.late_busts and self.bust_stayed:
             self._accounts, self.possible, self.quiet = (IMPOSSIBLE,), False, False
         elif plain and not box.raises:
             self._accounts, self.quiet = plain._accounts, plain.quiet
@@ -82,7 +82,8 @@ class Case:
             fit = self._fits[passed, dealer] = self._fit(passed, dealer)
         return fit
 
-    def _bust_stayed(self) -> bool:
+    @property
+    def bust_stayed(self) -> bool:
         box, bet = self._box, self._bet
         if len(box.hands) > 1 or not box.hands[0].bust:
             return False

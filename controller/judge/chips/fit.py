@@ -32,6 +32,7 @@ class Fit(Struct, gc=False):
     strained: bool = False  # it takes a misread, or something as unusual
     dealer_acted: float = -NEVER  # the dealer was still settling then
     waits_for_dealer: bool = False  # it takes an act of the dealer's after the last card
+    cleared: bool = False  # the stake left the spot once it was decided
     doubt: str = ""  # why the settlement is not verified
 
 
@@ -73,6 +74,7 @@ def together(bet: Fit, insurance: Fit) -> Fit:
         bet.strained or insurance.strained,
         max(bet.dealer_acted, insurance.dealer_acted),
         bet.waits_for_dealer,
+        bet.cleared,
         bet.doubt or insurance.doubt,
     )
 

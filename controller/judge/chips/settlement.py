@@ -107,6 +107,7 @@ class _Settlement:
 
     def _follow_cleared(self, stack: Stack, later: list[Stack]) -> None:
         """The stake's own chips are gone: collected, pulled, or changed for larger ones."""
+        self._fit.cleared = True
         if self._terms.due == 0:
             self._pay(stack)
             return
