@@ -1,102 +1,120 @@
 """What the pit screen shows of one table. Call it on the asyncio loop; no call waits for a screen."""
 
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
 
 import msgspec
 
-from controller.judge.findings import Finding
-from controller.judge.procedure import STEPS
+from controller.judge.findings import Corrected, Finding, RoundResult, Unverified
 from controller.judge.view import TableView
+from controller.pit.alerts import Alerts, Json
 from controller.pit.feed import Feed
-from controller.trace.lines import Table
+from controller.trace.lines import Acknowledge, Action, CloseTable, OpenTable, Resolve, Table
 from drivers.observations import DeviceStatus
 
-Json = dict[str, Any]
-
-# Findings are kept in separate lists, so that a run of unverified items cannot push out a violation.
-# A correction shares its violation's list, and so is never dropped before it.
-LIST_OF_KIND = {
-    "violation": "alerts",
-    "corrected": "alerts",
-    "warning": "warnings",
-    "unverified": "unverified",
-    "round": "rounds",
-}
-KEPT = {"alerts": 200, "warnings": 20, "unverified": 50, "rounds": 1}
+UNVERIFIED_KEPT = 50
+ACTIONS_KEPT = 10
+CLOCK_SLACK = 0.5  # seconds; less than this is the network's jitter
 
 
 class Board:
     def __init__(self, table: Table, rules_title: str, adaptation: bool) -> None:
-        self.feed = Feed(self._snapshot)
-        self._id = table.id
-        self._heading = {"rules_title": rules_title, "adaptation": adaptation} | _dated(table)
+        self.id = table.id
+        self.feed = Feed()  # a floor puts its own here
+        self.alerts = Alerts()
+        self.view: TableView | None = None
+        self.devices: dict[str, DeviceStatus] = {}
+        self.findings_shown: Counter[str] = Counter()
+        self.reachable = True
+        self._heading = {"rules_title": rules_title, "adaptation": adaptation, "closed": None} | _dated(table)
         # Like every `t`, the board's time runs on undisturbed when the wall clock is stepped.
-        self._monotonic_start = (
-            time.monotonic() - (time.time() - datetime.fromisoformat(table.started).timestamp()) - table.t
-        )
-        self._view: Json | None = None
+        self._origin = time.monotonic() - (time.time() - datetime.fromisoformat(table.started).timestamp()) - table.t
         self._last_card: float | None = None
-        self._devices: dict[str, Json] = {}
-        self._lists: defaultdict[str, deque[Json]] = defaultdict(deque)
-        self._dropped: Counter[str] = Counter()
-        self._findings_made = 0
+        self._last_round: Json | None = None
+        self._unverified: deque[Json] = deque(maxlen=UNVERIFIED_KEPT)
+        self._actions: deque[Action] = deque(maxlen=ACTIONS_KEPT)
 
     def show_settings(self, table: Table) -> None:
         """The limits or the wall clock have changed."""
         self._heading |= _dated(table)
-        self.feed.publish("snapshot", self._snapshot())
+        self._show_summary()
 
     def show_view(self, view: TableView) -> None:
-        fields = msgspec.to_builtins(view)
-        if fields != self._view:
-            self._view = fields
-            self._publish("view", fields)
+        if view != self.view:
+            self.view = view
+            self.feed.publish("view", {"table": self.id, "view": view}, followers_of=self.id)
 
     def show_finding(self, finding: Finding, **filed: object) -> None:
         """`filed` is what the journal knows of it: its `id`, its `dealer` and its `state`."""
-        self._findings_made += 1
-        dealer = self._view["dealer_name"] if self._view else ""
-        fields = msgspec.to_builtins(finding) | {"id": self._findings_made, "dealer": dealer} | filed
-        self._keep(fields)
-        self._publish("finding", fields)
+        known = {"table": self.id, "id": self.findings_shown.total() + 1, "dealer": self.tile()["dealer"]}
+        fields = msgspec.to_builtins(finding) | known | filed
+        if isinstance(finding, RoundResult):
+            self._last_round = fields
+        elif isinstance(finding, Unverified):
+            self._unverified.append(fields)
+        elif isinstance(finding, Corrected):
+            self._show_alert(self.alerts.correct(fields))
+        elif not self.alerts.add(fields):
+            return
+        self.findings_shown[fields["kind"]] += 1
+        self.feed.publish("finding", fields)
+
+    def show_action(self, action: Action) -> None:
+        """Any staff action that the table's journal holds."""
+        if isinstance(action, Acknowledge | Resolve):
+            self._show_alert(self.alerts.answer(action))
+        elif isinstance(action, OpenTable | CloseTable):
+            self._heading["closed"] = action if isinstance(action, CloseTable) else None
+            self._show_summary()
+        if action not in self._actions:
+            self._actions.append(action)
+            self.feed.publish("action", {"table": self.id, "action": action})
 
     def show_device(self, status: DeviceStatus) -> None:
-        self._devices[status.device] = msgspec.to_builtins(status)
-        self._publish("device", self._devices[status.device])
+        self.devices[status.device] = status
+        self._show_summary()
+
+    def show_link(self, ok: bool) -> None:
+        """Whether the table itself can be reached."""
+        if ok != self.reachable:
+            self.reachable = ok
+            self._show_summary()
+
+    def show_time(self, t: float) -> None:
+        """The table's own `t` now."""
+        if abs((origin := time.monotonic() - t) - self._origin) > CLOCK_SLACK:
+            self._origin = origin
 
     def show_card_time(self, t: float) -> None:
         self._last_card = t
-        self._publish("card", {"t": t})
 
-    def beat(self) -> None:
-        """Tell the screens that the table is alive, and its time."""
-        self._publish("heartbeat", {"now": self._now()})
+    def tile(self) -> Json:
+        """What changes with every round, and can wait for the next heartbeat."""
+        step, dealer = (self.view.step, self.view.dealer_name) if self.view else (None, "")
+        return {"step": step, "dealer": dealer, "last_card": self._last_card, "origin": self._origin}
 
-    def _now(self) -> float:
-        return time.monotonic() - self._monotonic_start
+    def summary(self) -> Json:
+        health = {"reachable": self.reachable, "devices": list(self.devices.values())}
+        return {"table": self.id} | self._heading | health | self.tile()
 
-    def _keep(self, finding: Json) -> None:
-        name = LIST_OF_KIND[finding["kind"]]
-        self._lists[name].append(finding)
-        if len(self._lists[name]) > KEPT[name] and self._lists[name].popleft()["kind"] != "corrected":
-            self._dropped[name] += 1
+    def detail(self) -> Json:
+        lists = {"unverified": list(self._unverified), "actions": list(self._actions)}
+        return {"table": self.id, "view": self.view, "last_round": self._last_round} | lists
 
-    def _publish(self, event: str, fields: Json) -> None:
-        self.feed.publish(event, fields | {"table": self._id})
+    def snapshot(self, in_detail: bool) -> Iterator[tuple[str, Json]]:
+        yield "table", self.summary()
+        yield from (("alert", alert) for alert in self.alerts)
+        if in_detail:
+            yield "detail", self.detail()
 
-    def _snapshot(self) -> Json:
-        table = self._heading | {
-            "now": self._now(),
-            "view": self._view,
-            "last_card": self._last_card,
-            "devices": list(self._devices.values()),
-            "lists": {name: list(self._lists[name]) for name in KEPT},
-            "dropped": {name: self._dropped[name] for name in KEPT},
-        }
-        return {"steps": STEPS, "list_of_kind": LIST_OF_KIND, "kept": KEPT, "tables": [table]}
+    def _show_summary(self) -> None:
+        self.feed.publish("table", self.summary())
+
+    def _show_alert(self, alert: Json | None) -> None:
+        if alert:
+            self.feed.publish("alert", alert)
 
 
 def _dated(table: Table) -> Json:

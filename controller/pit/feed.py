@@ -1,12 +1,14 @@
 """Server-Sent Events for many screens, none of which can hold up the sender or another screen."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import msgspec
 
-MAX_BACKLOG = 256
+MAX_BACKLOG = 2048
+
+Events = Iterable[tuple[str, object]]
 
 
 def _frame(event: str, data: object) -> bytes:
@@ -17,7 +19,8 @@ def _frame(event: str, data: object) -> bytes:
 class Subscription:
     """One screen's place in the feed. It starts with a snapshot, and starts again with one if it falls behind."""
 
-    def __init__(self, snapshot: Callable[[], object]) -> None:
+    def __init__(self, snapshot: Callable[[], Events], follows: Callable[[str], bool]) -> None:
+        self.follows = follows  # whether it wants a table's cards and chips
         self._snapshot = snapshot
         self._backlog: list[bytes] = []
         self._needs_snapshot = True
@@ -38,27 +41,27 @@ class Subscription:
         backlog, self._backlog = self._backlog, []
         if self._needs_snapshot:
             self._needs_snapshot = False
-            return _frame("snapshot", self._snapshot())  # which already holds all that the backlog told
+            backlog = [_frame(*event) for event in self._snapshot()]  # which already holds all that the backlog told
         return b"".join(backlog)
 
 
 class Feed:
-    def __init__(self, snapshot: Callable[[], object]) -> None:
-        self._snapshot = snapshot
+    def __init__(self) -> None:
         self._subscriptions: set[Subscription] = set()
 
     @property
     def screens(self) -> int:
         return len(self._subscriptions)
 
-    def publish(self, event: str, data: object) -> None:
-        frame = _frame(event, data)
-        for subscription in self._subscriptions:
-            subscription.offer(frame)
+    def publish(self, event: str, data: object, followers_of: str | None = None) -> None:
+        """To every screen, or only to those that follow one table."""
+        if readers := [each for each in self._subscriptions if followers_of is None or each.follows(followers_of)]:
+            frame = _frame(event, data)
+            for subscription in readers:
+                subscription.offer(frame)
 
     @contextmanager
-    def subscribe(self) -> Iterator[Subscription]:
-        subscription = Subscription(self._snapshot)
+    def subscribe(self, subscription: Subscription) -> Iterator[Subscription]:
         self._subscriptions.add(subscription)
         try:
             yield subscription
