@@ -96,7 +96,9 @@ class Judge:
         now = line.t
         match line:
             case Card():
-                return self._card(Drawn(now, line.card))
+                return self._card(
+                    Drawn(now, line.card, self._setting.table.fit_out != "bare" and not self._is_lost("dealer.card"))
+                )
             case Landed() if not self._is_lost(f"{line.at}.card"):
                 return self._landed(DEALER if line.at == "dealer" else line.at)
             case Swept() if not self._is_lost("sweep") and not self._is_lost("shoe"):

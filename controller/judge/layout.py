@@ -48,7 +48,6 @@ def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Readi
         return readings
     auditor = current.search.auditor
     staked = [bool(spot.stacks[spot.index_at(current.start + _A_ROUND_OF_READS)].value) for spot in felt.bets]
-    dealer_sensed = auditor.frame.table.fit_out != "bare"
 
     def surprises(reading: Reading) -> int:
         passed = DEALER if reading.dealer.cards else reading.turn
@@ -56,8 +55,8 @@ def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Readi
         unseen = sum(
             felt.bets[box.number - 1].stack.first < each.earliest for box in reading.boxes for each in box.raises
         )
-        unfelt = dealer_sensed * sum(card.seat is None for card in reading.dealer.cards)
-        return odd + unseen + unfelt + len(reading.breaches) + auditor.strained(reading)
+
+        return odd + unseen + reading.dealer.lost_pulses + len(reading.breaches) + auditor.strained(reading)
 
     scores = [surprises(reading) for reading in readings]
     least = min(scores)

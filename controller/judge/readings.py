@@ -23,6 +23,7 @@ NO_HAND = Hand()
 class Drawn(Struct, eq=False, gc=False):
     t: float
     face: str | None
+    watched: bool = False  # the dealer's card sensor was there, and working
     seat: int | None = None  # where a sensor saw it land
 
 
@@ -90,6 +91,10 @@ class Dealer(Struct, eq=False, gc=False):
     @property
     def overdrew(self) -> bool:
         return len(self.cards) > self.hand.size
+
+    @property
+    def lost_pulses(self) -> int:
+        return sum(card.watched and card.seat is None for card in self.cards)
 
     def card_at(self, index: int) -> float:
         return self.cards[index].t if index < len(self.cards) else NEVER

@@ -180,7 +180,7 @@ class Round:
         return self._accuse(now, final or now >= self.suspected + NAMING)
 
     def _charges(self, found: list[Suspect], final: bool) -> list[Charge]:
-        return charges(found, self._setting.table.fit_out, self.placed, final)
+        return charges(found, self._setting.table.fit_out if self.cards[0].watched else "bare", self.placed, final)
 
     def _distinctive(self, fallen: Search) -> list[Charge]:
         """A breach that felled the last lawful readings, and that no other account of the cards could rival."""

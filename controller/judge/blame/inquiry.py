@@ -78,7 +78,7 @@ class Inquiry(Search):
         self._sensed = self._sensed or card.seat is not None
         dealing = any(reading.step in FIRST_DEAL for reading in self.readings)
         self.readings = list(islice(self._after(self.readings, card), MOST_READINGS))
-        if dealing and self._setting.table.fit_out != "full":
+        if dealing and card.seat is None:
             self.readings += self._misdealt(cards[: self.dealt])
         if self.dealt == len(cards):
             self.readings += self._stopped_short()

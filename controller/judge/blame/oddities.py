@@ -24,7 +24,6 @@ _DEALERS_BEAT = 3.0  # seconds between the dealer's draws, at the most, when the
 class Oddities:
     def __init__(self, auditor: Auditor) -> None:
         self._auditor = auditor
-        self._dealer_sensed = auditor.frame.table.fit_out != "bare"
 
         self._dealers: dict[Dealer, float] = {}
 
@@ -44,10 +43,10 @@ class Oddities:
         return total
 
     def _of_dealer(self, dealer: Dealer) -> float:
-        unfelt = sum(card.seat is None for card in dealer.cards) if self._dealer_sensed else 0
+
         draws = dealer.cards[2 if dealer.hand.first == 1 else 1 :]
         slow = sum(later.t - earlier.t > _DEALERS_BEAT for earlier, later in pairwise(draws))
-        return LOST_PULSE * unfelt + HESITATION * slow
+        return LOST_PULSE * dealer.lost_pulses + HESITATION * slow
 
 
 @lru_cache(maxsize=512)
