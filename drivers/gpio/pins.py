@@ -1,7 +1,7 @@
 """Owns the GPIO pins, through a gpiozero pin factory that is chosen by name."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -31,7 +31,8 @@ class Pins:
         with self._explained("GPIO"):
             from gpiozero import InputDevice, OutputDevice  # slow to import, and many commands need no pins
 
-            factory = pin_factories()[self._factory_name].load()()
+            with chdir("."):  # importing lgpio moves the whole process to $LG_WD
+                factory = pin_factories()[self._factory_name].load()()
             self._cleanup.callback(factory.close)
         for pin in self._inputs:
             with self._explained(f"GPIO {pin}"):
@@ -69,5 +70,5 @@ class Pins:
             raise DeviceError(
                 f"{what} cannot be used through {self._factory_name}: {error}",
                 "On a Raspberry Pi, install python3-lgpio, add the user to the gpio group, "
-                "and stop any other program that holds the pins.",
+                "set LG_WD to a folder that the user may write, and stop any other program that holds the pins.",
             ) from error

@@ -28,11 +28,22 @@ def serial_number(device: Any) -> str:
         usb.util.dispose_resources(device)
 
 
+def _with_serial(devices: list[Any], serial: str) -> list[Any]:
+    """A device that this user may not open hides its serial number, and must not pass for an absent one."""
+    matching = [device for device in devices if serial_number(device) == serial]
+    for device in [] if matching else devices:
+        try:
+            device.is_kernel_driver_active(0)  # opens it, or raises
+        finally:
+            usb.util.dispose_resources(device)
+    return matching
+
+
 class UsbLink(Link):
     """`address` is `vendor:product` in hex, then `:serial` where several are alike."""
 
     when_absent = "Check the reader's power and USB cable. `pitwatch doctor` lists the readers that it can find."
-    when_forbidden = "Give the user access to the reader with a udev rule, then replug it."
+    when_forbidden = "Install the udev rule (`sudo systemd/install table` does), then replug the reader."
 
     def _open(self) -> None:
         self._device = self._find()
@@ -46,7 +57,7 @@ class UsbLink(Link):
         vendor, product, *serial = self.address.split(":", 2)
         found = [device for device in find_devices(int(vendor, 16)) if device.idProduct == int(product, 16)]
         if serial:
-            found = [device for device in found if serial_number(device) == serial[0]]
+            found = _with_serial(found, serial[0])
         if not found:
             raise FileNotFoundError
         if len(found) > 1:
@@ -59,7 +70,10 @@ class UsbLink(Link):
     def _claim(self) -> None:
         if self._device.is_kernel_driver_active(0):
             self._device.detach_kernel_driver(0)
-        self._device.set_configuration()
+        try:
+            self._device.get_active_configuration()
+        except usb.core.USBError:  # setting it a second time resets the device, and can lose the next request
+            self._device.set_configuration()
         usb.util.claim_interface(self._device, 0)
         endpoints = {
             usb.util.endpoint_direction(endpoint.bEndpointAddress): endpoint

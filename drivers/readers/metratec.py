@@ -25,6 +25,7 @@ class MetratecReader:
         self._checked = False
         self._select = "SAP"
         self._maybe_asleep = False
+        self._refused = False
 
     def connect(self) -> str:
         self.link.open()
@@ -45,11 +46,15 @@ class MetratecReader:
     def inventory(self, antenna: Antenna, timeout: float) -> Inventory:
         if antenna:
             self._switch(antenna[0])
+        elif self._refused:  # a count may follow the refusal, and would pass for this inventory's
+            self._command("EOF")
+        self._refused = False
         self._send("INV")
         deadline = time.monotonic() + timeout
         uids, partial = set(), False
         while not (count := _COUNT.fullmatch(text := self._checked_line(deadline))):
             if text.startswith(_ERRORS):
+                self._refused = True
                 raise _refusal(text)
             if _UID.fullmatch(text):
                 uids.add(text)

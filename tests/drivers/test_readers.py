@@ -140,3 +140,10 @@ def test_metratec_wakes_a_reader_that_does_not_answer():
         reader.connect()
     assert "QUASAR_MX" in reader.connect()
     assert reader.link.sent[1] == b"WAK\r"
+
+
+def test_the_count_after_a_metratec_refusal_is_not_taken_for_an_empty_spot():
+    reader = quasar(metratec("ARH", "IVF 00"), metratec("OK!"), metratec(A, "IVF 01"))
+    with pytest.raises(AntennaError):
+        reader.inventory((), DEADLINE)
+    assert reader.inventory((), DEADLINE) == found(A)
