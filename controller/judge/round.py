@@ -236,7 +236,8 @@ class Round:
             vague = not sole or breach.code in OF_THE_CARDS or breach.provision == "wager-removed"
             if vague and not self.placed and not breach.evident:
                 self.excuse = "after-breach"
-        guesswork = self.excuse and not named[0].sole  # following it further would build on the likeliest account
+        # Following it further would build on the likeliest account, which is worth it only to see chips put right.
+        guesswork = self.excuse and not named[0].sole and not self.alerts
         if guesswork or all(reading.step == UNFOLLOWED for reading in named[0].readings):
             return findings + self.drop(now, "after-breach")
         if self.reported.boxes.issuperset(range(1, self._setting.table.boxes + 1)):

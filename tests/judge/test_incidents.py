@@ -25,8 +25,9 @@ def test_one_of_two_tied_split_hands_is_paid_and_given_back():
     assert (t.alerts, t.corrections, t.nets[0]) == ([("payout-wrong", 1, 20)], [("payout-wrong", 1)], {1: 0})
 
 
-def test_a_short_payout_made_good_after_the_sweep_is_corrected():
-    t = Scripted().deal({1: "K K"}, "K").card(D, "8").add(1, 15).sweep().wait(10).add(1, 5).end()
+@pytest.mark.parametrize("fit_out", FIT_OUTS)
+def test_a_short_payout_made_good_after_the_sweep_is_corrected(fit_out):
+    t = Scripted(fit_out).deal({1: "K K"}, "K").card(D, "8").add(1, 15).sweep().wait(10).add(1, 5).end()
     assert (t.alerts, t.corrections) == ([("payout-wrong", 1, -5)], [("payout-wrong", 1)])
 
 
