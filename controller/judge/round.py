@@ -256,6 +256,9 @@ class Round:
             self.alerts[breach.matter] = violation
 
     def _corrections(self, now: float) -> list[Finding]:
-        breaches = self.search.auditor.breaches(self.search.readings[0]) or ()
-        mended = [breach for breach in breaches if breach.mended and breach.matter in self.alerts]
-        return [corrected(now, self.start, self.alerts.pop(breach.matter), breach) for breach in mended]
+        breaches = (each for reading in self.search.readings for each in self.search.auditor.breaches(reading) or ())
+        return [
+            corrected(now, self.start, self.alerts.pop(breach.matter), breach)
+            for breach in breaches
+            if breach.mended and breach.matter in self.alerts and breach.amount == self.alerts[breach.matter].amount
+        ]
