@@ -13,15 +13,28 @@ BY_ID = Path("/dev/serial/by-id")
 
 
 def serial_ports() -> list[str]:
-    """Each as a config would name it, by a path that survives replugging where it has one."""
-    lasting = {str(link.resolve()): link for link in BY_ID.glob("*")}
-    return [f'port = "{lasting.get(port.device, port.device)}"  # {port.description}' for port in sorted(comports())]
+    """Each as a line of a config."""
+    return [f'port = "{_lasting(port.device)}"  # {port.description}' for port in sorted(comports())]
 
 
 def usb_readers() -> list[str]:
+    """Each as a line of a config."""
     try:
-        readers = find_devices(USB_VENDOR)
+        return [f'usb = "{address}"  # FEIG' for address in usb_addresses()]
     except DeviceError as error:
         return [describe("not searched", error)]
-    names = (f"{USB_VENDOR:04x}:{reader.idProduct:04x}:{serial_number(reader)}" for reader in readers)
-    return [f'usb = "{name.removesuffix(":")}"  # FEIG' for name in names]
+
+
+def usb_serial_ports() -> list[str]:
+    """Built-in ports are left out: one may be the console."""
+    return [_lasting(port.device) for port in sorted(comports()) if port.vid is not None]
+
+
+def usb_addresses() -> list[str]:
+    readers = find_devices(USB_VENDOR)
+    return [f"{USB_VENDOR:04x}:{each.idProduct:04x}:{serial_number(each)}".removesuffix(":") for each in readers]
+
+
+def _lasting(device: str) -> str:
+    """The path that survives replugging, where the port has one."""
+    return next((str(link) for link in BY_ID.glob("*") if str(link.resolve()) == device), device)
