@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import inf
+from math import inf, nextafter
 from typing import Literal, get_args
 
 from msgspec import Struct, field
@@ -91,6 +91,12 @@ def alerts(journal: Journal, since: float = -inf, until: float = inf) -> Iterato
         elif isinstance(finding, Violation | Warned):
             corrected = corrections.pop(_matter(finding), None) if isinstance(finding, Violation) else None
             yield Alert(entry.id, finding, entry.dealer, corrected, acknowledged.get(entry.id), resolved.get(entry.id))
+
+
+def alert_numbered(journal: Journal, number: int) -> Alert | None:
+    record = journal.record(number)
+    of_its_round = alerts(journal, record.t, nextafter(record.t, inf)) if record else ()
+    return next((alert for alert in of_its_round if alert.id == number), None)
 
 
 def _matter(finding: Violation | Corrected) -> tuple[object, ...]:

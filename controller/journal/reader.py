@@ -82,9 +82,10 @@ class Journal:
     @cached_property
     def span(self) -> tuple[float, float]:
         """The first and last `t` that it covers."""
-        first, checkpoint = self.segment_at(-inf).t, self.checkpoint()
+        first, checkpoint = self.segment_at(-inf), self.checkpoint()
+        kept_from = checkpoint.kept_from if first.seq >= checkpoint.first else None  # the pit's copy is not pruned
         batches = self.db.execute("SELECT t FROM batches ORDER BY seq DESC LIMIT 1").fetchone() or ()
-        return first if checkpoint.kept_from is None else checkpoint.kept_from, max([checkpoint.t, *batches])
+        return first.t if kept_from is None else kept_from, max([checkpoint.t, *batches])
 
     def settings_at(self, t: float) -> Settings:
         segment = self.segment_at(t)
@@ -107,6 +108,9 @@ class Journal:
         where = "WHERE seq > :after AND seq < :before"
         query = f"{_FACTS} {where} UNION ALL {_BATCHES} {where} ORDER BY seq"
         return map(Record._make, self.db.execute(query, {"after": after, "before": before}))
+
+    def record(self, seq: int) -> Record | None:
+        return next(self.records(seq - 1, seq + 1), None) if 0 < seq < LAST_SEQ else None
 
     def last_record(self) -> Record | None:
         return self._one(f"{_FACTS} UNION ALL {_BATCHES} ORDER BY seq DESC")

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import islice
 from math import inf
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ from controller.journal.standing import Standing
 from controller.journal.timeline import wall_at
 from controller.judge.findings import RoundResult, Unverified
 from controller.judge.timing import QUICKEST_SHUFFLE
-from controller.trace.lines import Clock, Gap, LeadIn, Line, Settings, Table
+from controller.trace.lines import Action, Clock, Gap, LeadIn, Line, Settings, Table
 from drivers.observations import DeviceStatus
 
 MOST_ALERTS = 200
@@ -87,7 +88,6 @@ def _recover(journal: Journal, wanted: Settings) -> Resumption:
     for line in past.lines:
         standing.hear(line)
     table = header(journal, settings)
-    unresolved = (alert for alert in alerts(journal) if not alert.resolved)
     return Resumption(
         court,
         standing,
@@ -97,14 +97,25 @@ def _recover(journal: Journal, wanted: Settings) -> Resumption:
         Kept(checkpoint.first, checkpoint.anchor, checkpoint.kept_from),
         stopped,
         past.whole_shoe,
-        list(islice(unresolved, MOST_ALERTS))[::-1],
-        sorted(_recent(journal), key=lambda entry: entry.id),
+        *outstanding(journal),
     )
 
 
-def _recent(journal: Journal) -> list[Entry]:
+def outstanding(journal: Journal) -> tuple[list[Alert], list[Entry]]:
+    """What a screen opens with: the unresolved alerts, then the last result and the latest unverified items."""
+    unresolved = (alert for alert in alerts(journal) if not alert.resolved)
     results, doubts = (journal.entries(kind, newest_first=True) for kind in (RoundResult, Unverified))
-    return [*islice(results, 1), *islice(doubts, MOST_UNVERIFIED)]
+    recent = [*islice(results, 1), *islice(doubts, MOST_UNVERIFIED)]
+    return list(islice(unresolved, MOST_ALERTS))[::-1], sorted(recent, key=lambda entry: entry.id)
+
+
+def standing_now(journal: Journal) -> Standing:
+    """The settings and staff actions in force at the journal's end."""
+    segment = journal.segment_at(inf)
+    standing = journal.standing(segment)
+    for line in journal.filed(Settings, Clock, *get_args(Action), since=segment.t):
+        standing.hear(line)
+    return standing
 
 
 def _origin(journal: Journal, clock: Clock, stopped: float) -> float:

@@ -52,14 +52,18 @@ class Audit:
             raise TamperedError(f"The file is damaged, or its index was changed: {verdict}.")
 
     def _beginning(self) -> tuple[int, bytes]:
-        """Only a signed checkpoint can say that older records were pruned."""
+        """Only a signed checkpoint can say that older records were pruned. The pit's copy still has them."""
         query = "SELECT body FROM facts NOT INDEXED WHERE kind = ? ORDER BY seq DESC"
+        beginnings: dict[int, bytes] = {}
         with suppress(sqlite3.DatabaseError):  # the walk through the chain will say where
+            oldest = next((record.seq for record in self._journal.records(after=-(2**63))), 1)
             for (body,) in self._journal.db.execute(query, (CHECKPOINT,)):
                 if checkpoint := _genuine(body):
                     with suppress(ValueError):
-                        return checkpoint.first, bytes.fromhex(checkpoint.anchor)
-        return 1, GENESIS
+                        beginnings.setdefault(checkpoint.first, bytes.fromhex(checkpoint.anchor))
+                    if checkpoint.first == oldest and oldest in beginnings:
+                        return oldest, beginnings[oldest]
+        return next(iter(beginnings.items()), (1, GENESIS))
 
     def _check(self, record: Record) -> None:
         expected = self.last + 1

@@ -13,8 +13,8 @@ DAY = timedelta(days=1)
 YEARS = range(1900, 3000)
 _DAYS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _MONTHS = ("%Y %m", "%b %Y", "%B %Y")
-_TIMES = ("%H:%M", "%H:%M:%S", "%I%p", "%I:%M%p")
-_DATE_AND_TIME = re.compile(r"(.+?)[ t](\d\d?(?::[\d:]+ ?(?:[ap]m)?| ?[ap]m))(z|[+-]\d\d:?\d\d)?")
+_TIMES = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I%p", "%I:%M%p")
+_DATE_AND_TIME = re.compile(r"(.+?)[ t](\d\d?(?::[\d:.]+ ?(?:[ap]m)?| ?[ap]m))(z|[+-]\d\d:?\d\d)?")
 
 
 class Period(NamedTuple):
@@ -29,7 +29,7 @@ class Period(NamedTuple):
 
 def between(since: str | None, until: str | None, now: datetime) -> Period:
     """A date with no time is included whole, at either end. `now` is the table's."""
-    start = _extent(since, now)[0] if since is not None else None
+    start = moment(since, now) if since is not None else None
     end = _extent(until, now)[1] if until is not None else None
     if (
         start
@@ -38,6 +38,11 @@ def between(since: str | None, until: str | None, now: datetime) -> Period:
     ):
         raise InputError(f"the period from {since!r} to {until!r} ends before it begins")
     return Period(start, end)
+
+
+def moment(text: str, now: datetime) -> datetime:
+    """A date with no time means its start."""
+    return _extent(text, now)[0]
 
 
 def dated(date: str, now: datetime) -> Period:
@@ -62,12 +67,12 @@ def _extent(text: str, now: datetime) -> tuple[datetime, datetime]:
     if not (timed := _DATE_AND_TIME.fullmatch(_tidy(text))):
         return _whole(_tidy(text), now)
     date, clock, offset = timed.groups()
-    moment = _day(date, now) + _time_of_day(clock)
+    instant = _day(date, now) + _time_of_day(clock)
     if offset:
         if not (zones := _readings(offset.upper(), ("%z",))):
             raise InputError(f"{offset!r} is not an offset from UTC")
-        moment = moment.replace(tzinfo=zones[0].tzinfo)
-    return moment, moment
+        instant = instant.replace(tzinfo=zones[0].tzinfo)
+    return instant, instant
 
 
 def _day(date: str, now: datetime) -> datetime:

@@ -13,19 +13,33 @@ class Signals(Protocol):
 
     def buzz(self) -> None: ...
 
+    def hush(self) -> None: ...
+
 
 class Alarm:
-    """A violation buzzes, and lights the lamp until the next round ends. A device fault makes it blink."""
+    """A violation lights the lamp until the next round ends, and buzzes until then or until it is acknowledged.
+
+    A device fault makes the lamp blink.
+    """
 
     def __init__(self, signals: Signals) -> None:
         self._signals = signals
         self._faulty_round: float | None = None
         self._failing: set[str] = set()
+        self._sounding: set[int] = set()
 
-    def hear_finding(self, finding: Finding) -> None:
+    def hear_finding(self, finding: Finding, number: int) -> None:
         if isinstance(finding, Violation):
+            self._sounding.add(number)
             self._signals.buzz()
         self.restore([finding])
+        if self._faulty_round is None:  # nobody may be at the screen, and the game must go on
+            self.silence(*self._sounding)
+
+    def silence(self, *alerts: int) -> None:
+        if self._sounding and not self._sounding.difference(alerts):
+            self._signals.hush()
+        self._sounding.difference_update(alerts)
 
     def restore(self, findings: Iterable[Finding]) -> None:
         """Lights the lamp as these left it, without a sound."""

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from controller.floor.settings import BrokerSection
+from controller.pit.settings import ScreenSection
 from controller.trace.lines import Bettors, Boxes, BurnCount, BustedSplit, Decks, FitOut, Table
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
@@ -71,10 +73,6 @@ class PollingSection(Struct):
     strategy: Strategy = "attention"
 
 
-class ScreenSection(Struct):
-    port: Annotated[int, Meta(ge=0, le=65535)] = 8421
-
-
 class JournalSection(Struct):
     path: Text | None = None
     keep_days: Annotated[int, Meta(ge=1, le=36_500)] | None = None
@@ -90,6 +88,7 @@ class Config(Struct, kw_only=True):
     remedies: dict[str, Text] = field(default_factory=dict)
     journal: JournalSection = field(default_factory=JournalSection)
     screen: ScreenSection = field(default_factory=ScreenSection)
+    broker: BrokerSection | None = None
 
     @property
     def fit_out(self) -> FitOut:

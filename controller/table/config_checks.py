@@ -17,7 +17,7 @@ Problems = Iterator[tuple[str, str]]  # the key, and what is wrong with it
 
 _LINKS = {"feig": ("port", "usb"), "metratec": ("port", "tcp")}
 _HOST_AND_PORT = re.compile(r"(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}|\[[0-9a-fA-F:]+\]):(\d{1,5})", re.ASCII)
-_RESERVED_NAMES = ("shoe", "gpio", "chip register", "journal")
+_RESERVED_NAMES = ("shoe", "gpio", "chip register", "journal", "power supply", "disk", "clock")
 
 
 def load_config(path: Path) -> Config:
@@ -38,6 +38,8 @@ def load_config(path: Path) -> Config:
     config.shoe.codes = config.shoe.codes and beside(config.shoe.codes)
     for reader in config.readers:
         reader.port = reader.port and beside(reader.port)
+    config.screen = config.screen.resolved(path.parent)
+    config.broker = config.broker and config.broker.resolved(path.parent)
     return config
 
 

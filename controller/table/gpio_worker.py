@@ -16,6 +16,7 @@ Lamp = Literal["off", "on", "blinking"]
 
 TICK = 0.25
 BUZZ = 1.0
+CHIRP_PERIOD, CHIRP = 5.0, 0.3
 BLINK_PERIOD, BLINK_LIT = 2.0, 0.5
 
 _TROUBLES = {
@@ -45,7 +46,7 @@ def inputs_of(gpio: GpioSection) -> dict[int, Input]:
 
 
 class GpioWorker:
-    """`show` and `buzz` may be called from any thread. All else happens on the worker's own."""
+    """`show`, `buzz` and `hush` may be called from any thread. All else happens on the worker's own."""
 
     def __init__(self, gpio: GpioSection, outlet: Outlet) -> None:
         self._gpio, self._outlet = gpio, outlet
@@ -57,7 +58,7 @@ class GpioWorker:
         self._pins = Pins(gpio.pin_factory, self._inputs, outputs, self._on_edge)
         self._debouncers: dict[int, Debouncer] = {}
         self._lamp: Lamp = "off"
-        self._buzz_until = 0.0
+        self._buzzed_at: float | None = None
 
     def show(self, lamp: Lamp) -> None:
         if lamp != self._lamp:
@@ -65,7 +66,12 @@ class GpioWorker:
             self._wake()
 
     def buzz(self) -> None:
-        self._buzz_until = self._outlet.clock() + BUZZ
+        """One long sound, and then a chirp now and again until it is hushed."""
+        self._buzzed_at = self._outlet.clock()
+        self._wake()
+
+    def hush(self) -> None:
+        self._buzzed_at = None
         self._wake()
 
     def serve(self, stop: Event) -> None:
@@ -115,9 +121,13 @@ class GpioWorker:
         for pin, debouncer in self._debouncers.items():
             self._report(pin, now, debouncer.tick(now))
         lit = self._lamp == "on" or (self._lamp == "blinking" and now % BLINK_PERIOD < BLINK_LIT)
-        for output, on in ((self._gpio.lamp, lit), (self._gpio.buzzer, now < self._buzz_until)):
+        for output, on in ((self._gpio.lamp, lit), (self._gpio.buzzer, self._sounds(now))):
             if output is not None:
                 self._pins.drive(output, on)
+
+    def _sounds(self, now: float) -> bool:
+        since = self._buzzed_at
+        return since is not None and (now - since < BUZZ or (now - since) % CHIRP_PERIOD < CHIRP)
 
     def _report(self, pin: int, t: float, pulse: bool) -> None:
         if trouble := self._debouncers[pin].trouble:

@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 import time
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +15,7 @@ from controller.errors import InputError
 from controller.journal.keys import TableKey, key_path
 from controller.journal.reader import open_journal
 from controller.journal.recorder import Kept, Recorder
-from controller.journal.records import Started
+from controller.journal.records import GENESIS, Record, Started
 from controller.journal.recovery import Resumption, afresh, boot_id, resume
 from controller.journal.retention import next_cut
 from controller.journal.store import InUseError, Store, sole_writer
@@ -43,17 +44,23 @@ class Keeper:
     recorder: Recorder
 
     def __init__(self, path: Path, outlet: Outlet, exits: ExitStack) -> None:
-        self._path, self._outlet, self._exits = path, outlet, exits
+        self.path, self._outlet, self._exits = path, outlet, exits
         self._health = Health(outlet, "journal", assume_ok=True)
         self._store: Store | None = None
         self._unusable: Exception | None = None
         self._saved_at = self._retry_at = 0.0
+        self.last_saved: Record | None = None
+        self.on_saved: Callable[[bytes, Sequence[Record]], None] = lambda previous_hash, records: None
+
+    @property
+    def recording(self) -> bool:
+        return self._store is not None and not self._health.failing
 
     def resume(self, settings: Settings) -> Resumption:
         """Takes the journal for this controller alone, and reads where it left off."""
         try:
-            self._exits.enter_context(sole_writer(self._path))
-            return resume(self._path, settings)
+            self._exits.enter_context(sole_writer(self.path))
+            return resume(self.path, settings)
         except InUseError:
             raise
         except Exception as error:  # whatever is in the file, the table must still be judged
@@ -64,7 +71,7 @@ class Keeper:
         key = TableKey()  # even with nowhere to put them, records give the alerts their numbers
         try:
             if not self._unusable:
-                key, self._store = TableKey.load_or_make(key_path(self._path)), Store(self._path)
+                key, self._store = TableKey.load_or_make(key_path(self.path)), Store(self.path)
                 self._exits.callback(self._close)
         except (InputError, OSError, sqlite3.Error) as error:
             self._unusable = error
@@ -72,7 +79,7 @@ class Keeper:
             self._give_up(self._unusable)
         started = Started(version("pitwatch"), msgspec.to_builtins(config), boot_id(), resumed.origin)
         self.recorder = Recorder(resumed.standing, key, t, started, resumed.last)
-        self.recorder.kept = resumed.kept
+        self.recorder.kept, self.last_saved = resumed.kept, resumed.last
 
     def commit(self, *, sign: bool = False) -> None:
         """Makes everything so far durable, or reports that it is not."""
@@ -103,7 +110,7 @@ class Keeper:
                 self.commit(sign=True)
 
     def _next_cut(self, keep_days: int) -> Kept | None:
-        with open_journal(self._path) as journal:
+        with open_journal(self.path) as journal:
             return next_cut(journal, keep_days)
 
     def _write(self, store: Store) -> None:
@@ -113,17 +120,19 @@ class Keeper:
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorname", "").startswith(_MAY_PASS) and len(unsaved) < MOST_UNSAVED:
                 self._retry_at = time.monotonic() + RETRY_EVERY
-                self._health.fail(DeviceError(f"NOT RECORDING: {self._path}: {error}", _MAKE_ROOM))
+                self._health.fail(DeviceError(f"NOT RECORDING: {self.path}: {error}", _MAKE_ROOM))
             else:
                 store.abandon()
                 self._give_up(error)
         else:
+            previous, self.last_saved = self.last_saved, unsaved[-1]
+            self.on_saved(previous.hash if previous else GENESIS, unsaved)
             unsaved.clear()
             self._health.ok()
 
     def _give_up(self, error: Exception) -> None:
         self._store = None
-        cause = error if isinstance(error, InputError) else f"{self._path}: {getattr(error, 'strerror', 0) or error}"
+        cause = error if isinstance(error, InputError) else f"{self.path}: {getattr(error, 'strerror', 0) or error}"
         self._health.fail(DeviceError(f"NOT RECORDING: {cause}", _RESTART))
 
     def _close(self) -> None:

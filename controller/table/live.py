@@ -1,9 +1,8 @@
 """Puts a live table together, and runs it until it is told to stop."""
 
 import asyncio
-import signal
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import Iterator
 from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
 
@@ -11,15 +10,20 @@ import msgspec
 import structlog
 
 from controller.errors import InputError
+from controller.host.health import watch_host
 from controller.journal.recovery import Resumption, clock_now
 from controller.pit.board import Board
+from controller.pit.floor import Floor
 from controller.pit.server import serve
+from controller.registers.chips import Chip
 from controller.table.alarm import Alarm
 from controller.table.config import Config
 from controller.table.config_checks import load_config, load_rules
+from controller.table.desk import TableDesk
 from controller.table.gpio_worker import GpioWorker
 from controller.table.hardware import barcodes_for, build_reader, build_shoe
 from controller.table.keeper import Keeper
+from controller.table.lifetime import Chore, stop_on_signal, work_until
 from controller.table.reader_worker import ReaderWorker
 from controller.table.recording import Recording, capture_name
 from controller.table.register_worker import RegisterWorker
@@ -29,7 +33,7 @@ from controller.table.workers import Worker, running
 from controller.trace.lines import Settings
 from drivers.faults import Outlet
 from drivers.links.link import Link
-from drivers.observations import Observation
+from drivers.observations import DeviceStatus, Observation
 
 FIRST_WORD_WITHIN = 3.0  # seconds that `started` waits to hear whether each device is there
 
@@ -37,9 +41,7 @@ log = structlog.get_logger()
 
 
 async def run_table(config_path: Path, capture: Path | None, trace: Path | None) -> None:
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    stop = stop_on_signal()
     with ExitStack() as exits:
         await LiveTable(config_path, capture, trace, exits).run(stop)
     log.info("stopped")
@@ -65,19 +67,20 @@ class LiveTable:
     async def run(self, stop: asyncio.Event) -> None:
         rules, now = self._settings.rule_set, clock_now(self._outlet.clock())
         table = msgspec.structs.replace(self._settings.table, t=now.t, started=now.wall.isoformat())
-        board = Board(table, rules.title, rules.adaptation)
+        floor, board = Floor(), Board(table, rules.title, rules.adaptation)
         async with AsyncExitStack() as stack:
             # The port comes first: a second controller is turned away before it touches the first one's files.
-            url = await stack.enter_async_context(serve(board, self._config.screen.port))
+            url = await stack.enter_async_context(serve(floor, self._config.screen))
             self._start_capture()
             self._start_service(board)
-            for chore in self._chores():
-                stack.callback(asyncio.create_task(chore).cancel)
+            desk = TableDesk(self._service, self._keeper, board, self._outlet.clock)
+            floor.add(desk)
+            chores = self._join_floor(desk)
             stack.enter_context(running(self._workers))
             await self._first_words(stop)
             origin, config = self._resumed.origin, msgspec.to_builtins(self._config)
             log.info("started", url=url, monotonic_origin=origin, fit_out=table.fit_out, config=config)
-            await stop.wait()
+            await work_until(stop, [*chores, *self._chores()])
 
     def _start_service(self, board: Board) -> None:
         trace, t = self._start_trace(), self._outlet.clock()
@@ -86,17 +89,34 @@ class LiveTable:
         self._service.accept(*self._resumed.first_lines(self._settings, t))
         self._resumed.trace.clear()  # a shoe's worth of lines
 
-    def _chores(self) -> Iterator[Coroutine[None, None, None]]:
+    def _join_floor(self, desk: TableDesk) -> list[Chore]:
+        if not self._config.broker:
+            return []
+        from controller.floor.forwarder import Forwarder  # a table on its own needs no MQTT
+
+        forwarder = Forwarder(self._config.broker, self._service, self._keeper, desk, self._outlet.clock)
+        return [forwarder.forward_forever()]
+
+    def _chores(self) -> Iterator[Chore]:
         yield self._service.tick_forever(self._outlet.clock)
+        yield watch_host(self._journal.parent, self._hear_host)
         if days := self._config.journal.keep_days:
             yield self._keeper.prune_forever(days)
+
+    def _hear_host(self, status: DeviceStatus) -> None:
+        self._service.accept(msgspec.structs.replace(status, t=self._outlet.clock()))
+
+    def _look_up(self, uid: str) -> Chip | None:
+        """A supervisor's flag stands over the register's. The readers' threads call it."""
+        chip, flagged = self._register.look_up(uid), self._resumed.standing.flags.get(uid)
+        return chip._replace(flag=flagged.flag) if chip and flagged else chip
 
     def _build_workers(self, config: Config) -> list[Worker]:
         shoe = build_shoe(config.shoe)
         self._links["shoe"] = shoe.link
         cache = self._journal.with_name(f".{self._journal.name}.chips")
-        register = RegisterWorker(Path(config.chips.register), cache, self._outlet)
-        workers: list[Worker] = [ShoeWorker(shoe, barcodes_for(config.shoe), self._outlet), register]
+        self._register = RegisterWorker(Path(config.chips.register), cache, self._outlet)
+        workers: list[Worker] = [ShoeWorker(shoe, barcodes_for(config.shoe), self._outlet), self._register]
         for section in config.readers:
             reader = build_reader(section)
             self._links[section.name] = reader.link
@@ -105,7 +125,7 @@ class LiveTable:
                     reader,
                     section,
                     self._outlet,
-                    look_up=register.look_up,
+                    look_up=self._look_up,
                     strategy=config.polling.strategy,
                     weights=lambda: self._service.attention,
                 )
@@ -129,7 +149,7 @@ class LiveTable:
     async def _first_words(self, stop: asyncio.Event) -> None:
         devices = {worker.health.device for worker in self._workers}
         deadline = time.monotonic() + FIRST_WORD_WITHIN
-        while not (devices <= self._service.heard_from or stop.is_set() or time.monotonic() > deadline):
+        while not (devices <= self._service.devices.keys() or stop.is_set() or time.monotonic() > deadline):
             await asyncio.sleep(0.01)
 
     def _hand_over(self, observation: Observation) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from controller.table.config import Strategy
 
-OVERDUE = 2.5  # seconds; with a visit or two still to finish, no spot waits much over 3
+OVERDUE = 4.5  # seconds; no spot then waits much over 5, half the silence after which the judge counts it as blind
 
 
 class Schedule:

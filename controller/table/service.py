@@ -1,26 +1,31 @@
 """The one way in to the judge and the one way out. Everything here runs on the event loop's thread."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Mapping
 
 import msgspec
 import structlog
 
-from controller.journal.records import Entry
+from controller.journal.records import Entry, kind_of
 from controller.journal.recovery import Resumption, clock_now
 from controller.journal.timeline import wall_at
 from controller.judge.findings import Violation, Warned
+from controller.judge.judge import Judge
 from controller.judge.view import TableView
 from controller.pit.board import Board
 from controller.table.alarm import Alarm
 from controller.table.keeper import Keeper
 from controller.table.recording import Recording
-from controller.trace.lines import Clock, DealerChange, Limits, Line
+from controller.table.showing import show_entry, show_past
+from controller.trace.lines import Acknowledge, Action, Clock, DealerChange, Limits, Line, Resolve
 from drivers.observations import Card, DeviceStatus, Landed, Read
 
 VIEW_DELAY = 0.05  # a burst of changes makes one view, and no alert waits behind it
 TIME_STEP = 0.0001
 TICK = 1.0
+CARDS_KEPT = 200
+UNRECORDED_KEPT = 20
 CLOCK_STEP = 0.25  # seconds by which the wall clock must move before that is recorded
 
 log = structlog.get_logger()
@@ -34,13 +39,20 @@ class TableService:
     ) -> None:
         self._court, self._keeper = resumed.court, keeper
         self._board, self._alarm, self._trace = board, alarm, trace
-        self.attention: Mapping[str, float] = dict(self._court.judge.attention())  # replaced whole, for other threads
-        self.heard_from: set[str] = set()
+        self.attention: Mapping[str, float] = dict(self.judge.attention())  # replaced whole, for other threads
+        self.devices: dict[str, DeviceStatus] = {}
+        self.cards = deque((line.t for line in resumed.trace if isinstance(line, Card)), CARDS_KEPT)  # their times
+        self.unrecorded: deque[Entry] = deque(maxlen=UNRECORDED_KEPT)  # the latest findings that missed the disk
+        self.on_change: Callable[[], None] = lambda: None  # of anything on the screen that is not in the journal
         self._t = resumed.stopped
-        self._view: TableView | None = None
+        self.view: TableView | None = None
         self._view_due = False
         self._shown = self._saved = -1  # revisions of the judge
         self._restore(resumed)
+
+    @property
+    def judge(self) -> Judge:
+        return self._court.judge
 
     def accept(self, *lines: Line) -> None:
         """Takes observations or staff actions. Those given together are recorded together, or not at all."""
@@ -48,14 +60,17 @@ class TableService:
         if entries or not all(type(line) in (Read, Landed) for line in lines):
             self._commit()
         for entry in entries:
-            self._board.show_finding(entry.finding, id=entry.id, dealer=entry.dealer)
-            self._alarm.hear_finding(entry.finding)
-        self.attention = dict(self._court.judge.attention())
+            show_entry(self._board, entry)
+            self._alarm.hear_finding(entry.finding, entry.id)
+        if entries and not self._keeper.recording:
+            self.unrecorded.extend(entries)
+            self.on_change()
+        self.attention = dict(self.judge.attention())
         for line in lines:
             self._show_line(line)
         for entry in entries:
             _log_finding(entry)
-        if not self._view_due and self._court.judge.revision != self._shown:
+        if not self._view_due and self.judge.revision != self._shown:
             self._view_due = True
             asyncio.get_running_loop().call_later(VIEW_DELAY, self._show_view)
 
@@ -69,12 +84,9 @@ class TableService:
             self._keeper.commit_if_due()
 
     def _restore(self, resumed: Resumption) -> None:
-        for alert in resumed.alerts:
-            self._board.show_finding(alert.finding, id=alert.id, dealer=alert.dealer, state=alert.state)
-            if mended := alert.corrected:
-                self._board.show_finding(mended.finding, id=mended.id, dealer=mended.dealer)
-        for entry in resumed.recent:
-            self._board.show_finding(entry.finding, id=entry.id, dealer=entry.dealer)
+        show_past(self._board, resumed.alerts, resumed.recent)
+        if resumed.standing.closed:
+            self._board.show_action(resumed.standing.closed)
         self._alarm.restore([each.finding for each in resumed.alerts] + [each.finding for each in resumed.recent])
 
     def _judge(self, line: Line) -> list[Entry]:
@@ -84,32 +96,46 @@ class TableService:
 
     def _commit(self) -> None:
         self._keeper.commit()
-        self._saved = self._court.judge.revision
+        if self._keeper.recording:
+            self.unrecorded.clear()
+        self._saved = self.judge.revision
 
     def _show_line(self, line: Line) -> None:
         if self._trace:
             self._trace.write(msgspec.json.encode(line) + b"\n")
+        if isinstance(line, Action):
+            self._show_action(line)
         if isinstance(line, Card):
+            self.cards.append(line.t)
             self._board.show_card_time(line.t)
         elif isinstance(line, DealerChange):
             self._show_view()
         elif isinstance(line, Clock | Limits):
             self._board.show_settings(self._keeper.recorder.standing.table())
+            self.on_change()
         elif isinstance(line, DeviceStatus) and (line.ok or line.device in self._keeper.recorder.standing.failing):
             # A fault that came together with a gap was ended by it.
-            self.heard_from.add(line.device)
+            self.devices[line.device] = line
+            self.on_change()
             self._board.show_device(line)
             self._alarm.hear_device(line)
             (log.info if line.ok else log.warning)("device", **msgspec.structs.asdict(line))
 
+    def _show_action(self, action: Action) -> None:
+        self._board.show_action(action)
+        if isinstance(action, Acknowledge | Resolve):
+            self._alarm.silence(action.alert)
+        log.info("action", type=kind_of(type(action)), t=action.t, by=action.by)  # the rest may name a burnt card
+
     def _show_view(self) -> None:
         self._view_due = False
-        self._shown = self._court.judge.revision
-        if (view := self._court.judge.view()) != self._view:
+        self._shown = self.judge.revision
+        if (view := self.judge.view()) != self.view:
             if self._saved != self._shown:
                 self._commit()
-            self._view = view
+            self.view = view
             self._board.show_view(view)
+            self.on_change()
 
 
 def _log_finding(entry: Entry) -> None:

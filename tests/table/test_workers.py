@@ -165,11 +165,13 @@ def test_a_full_disk_stops_a_recording_and_nothing_else(heard):
 
 def test_the_lamp_stays_on_until_the_next_round_ends_and_blinks_for_a_device():
     shown = []
-    alarm = Alarm(SimpleNamespace(show=shown.append, buzz=lambda: shown.append("buzz")))
+    alarm = Alarm(
+        SimpleNamespace(show=shown.append, buzz=lambda: shown.append("buzz"), hush=lambda: shown.append("hush"))
+    )
     words = dict.fromkeys(("code", "section", "rules", "title", "message", "remedy"), "")
-    alarm.hear_finding(Violation(t=12, round_start=10, **words))
-    alarm.hear_finding(RoundResult(t=30, round_start=10, net={}, verified=[]))
+    alarm.hear_finding(Violation(t=12, round_start=10, **words), 1)
+    alarm.hear_finding(RoundResult(t=30, round_start=10, net={}, verified=[]), 2)
     alarm.hear_device(DeviceStatus(31, "shoe", ok=False))
-    alarm.hear_finding(RoundResult(t=60, round_start=40, net={}, verified=[]))
+    alarm.hear_finding(RoundResult(t=60, round_start=40, net={}, verified=[]), 3)
     alarm.hear_device(DeviceStatus(61, "shoe", ok=True))
-    assert shown == ["buzz", "on", "on", "on", "blinking", "off"]
+    assert shown == ["buzz", "on", "on", "on", "blinking", "hush", "off"]

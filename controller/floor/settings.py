@@ -1,0 +1,44 @@
+"""The `[broker]` section, and the pit server's config file."""
+
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from controller.pit.settings import ScreenSection, full_path, is_loopback
+from controller.tomlfile import load_toml
+
+Host = Annotated[str, Meta(pattern=r"^(?:(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-fA-F]*:[0-9a-fA-F:.]+)\Z")]
+FileName = Annotated[str, Meta(pattern=r"^[^\x00]+\Z", max_length=1000)]
+
+
+class BrokerSection(Struct):
+    """It is logged and journalled, so it names the password's file and never holds the password."""
+
+    host: Host
+    port: Annotated[int, Meta(ge=1, le=65535)] | None = None
+    tls: bool | None = None
+    ca: FileName | None = None
+    password_file: FileName | None = None
+
+    def resolved(self, base: Path) -> "BrokerSection":
+        tls = (bool(self.ca) or not is_loopback(self.host)) if self.tls is None else self.tls
+        ca, password_file = (name and str(full_path(base, name)) for name in (self.ca, self.password_file))
+        return replace(self, port=self.port or (8883 if tls else 1883), tls=tls, ca=ca, password_file=password_file)
+
+
+class StoreSection(Struct):
+    path: FileName = "floor"
+
+
+class PitConfig(Struct):
+    broker: BrokerSection
+    store: StoreSection = field(default_factory=StoreSection)
+    screen: ScreenSection = field(default_factory=ScreenSection)
+
+
+def load_pit_config(path: Path) -> PitConfig:
+    config, base = load_toml(path, PitConfig), path.parent
+    store = StoreSection(str(full_path(base, config.store.path)))
+    return PitConfig(config.broker.resolved(base), store, config.screen.resolved(base))

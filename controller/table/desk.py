@@ -1,0 +1,135 @@
+"""Takes staff actions at the table. Nothing awaits between the check and the record, so a race has one winner."""
+
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from controller.errors import InputError
+from controller.journal.history import alert_numbered
+from controller.journal.reader import open_journal
+from controller.judge.procedure import BETTING
+from controller.pit.board import Board
+from controller.pit.floor import Refused
+from controller.registers.cells import parse_uid
+from controller.rules.payouts import dollars
+from controller.table.keeper import Keeper
+from controller.table.service import TableService
+from controller.trace.lines import (
+    Acknowledge,
+    Action,
+    CardEntered,
+    CloseTable,
+    DealerChange,
+    FlagChip,
+    Limits,
+    OneMoreRound,
+    OpenTable,
+    Resolve,
+    VoidRound,
+)
+
+AT_ONCE = 3.0  # seconds within which a supervisor cannot have seen what another did
+LONGEST_TEXTS = {"by": 100, "dealer": 100, "flag": 100, "why": 1000}
+_SAME_INSTANT = 0.001
+
+
+class TableDesk:
+    def __init__(self, service: TableService, keeper: Keeper, board: Board, clock: Callable[[], float]) -> None:
+        self.board = board
+        self.journal: Path | None = keeper.path
+        self._service, self._keeper, self._clock = service, keeper, clock
+        self._standing = keeper.recorder.standing
+        self._taken: deque[Action] = deque(maxlen=100)
+
+    async def act(self, action: Action) -> None:
+        self.take(action)
+
+    def take(self, action: Action) -> None:
+        action = replace(_tidied(action), t=self._clock())
+        if not self._keeper.recording:
+            raise Refused("The table cannot write its journal, so it takes no action. Call a technician.")
+        if objection := self._objection(action) or self._rival(action):
+            raise Refused(objection)
+        self._taken.append(action)
+        self._service.accept(action)
+        if not self._keeper.recording:
+            raise Refused("The table took this, but then could not write its journal. Call a technician.")
+
+    def _objection(self, action: Action) -> str | None:
+        view = self._service.judge.view()
+        match action:
+            case Acknowledge() | Resolve():
+                return self._to_alert(action)
+            case CardEntered() if not any(abs(t - action.drawn) < _SAME_INSTANT for t in self._service.cards):
+                return "No recent card left the shoe at that time."
+            case VoidRound() if not self._has_round(view.step):
+                return "There is no round to void: it is over, or void already."
+            case OneMoreRound() if not view.shuffle_due:
+                return "No shuffle is due, so play goes on without a direction."
+            case DealerChange() if action.dealer == view.dealer_name:
+                return f"{action.dealer or 'Nobody'} has the table already."
+            case Limits():
+                return self._to_limits(action)
+            case OpenTable() if not self._standing.closed:
+                return "The table is open already."
+            case CloseTable() if closed := self._standing.closed:
+                return f"{closed.by} has closed the table already."
+            case FlagChip():
+                return self._to_flag(action)
+        return None
+
+    def _to_alert(self, action: Acknowledge | Resolve) -> str | None:
+        try:
+            with open_journal(self._keeper.path) as journal:
+                alert = alert_numbered(journal, action.alert)
+        except InputError as error:
+            return f"The table cannot read its journal: {error}"
+        if alert is None:
+            return f"This table has no alert {action.alert}."
+        if alert.resolved:
+            return f"{alert.resolved.by} has resolved this already, as {alert.resolved.outcome}."
+        if alert.acknowledged and isinstance(action, Acknowledge):
+            return f"{alert.acknowledged.by} has acknowledged this already."
+        return None
+
+    def _has_round(self, step: str) -> bool:
+        voided = max((each.t for each in self._taken if isinstance(each, VoidRound)), default=0.0)
+        dealt_since = max(self._service.cards, default=0.0) > voided
+        return dealt_since and (self._service.judge.open_round is not None or step != BETTING)
+
+    def _to_limits(self, limits: Limits) -> str | None:
+        table = self._standing.table()
+        if limits.min < 1 or limits.max < table.smallest_chip:
+            return f"The minimum must be above nothing, and the maximum at least {dollars(table.smallest_chip)}."
+        return "Those are the limits already." if (limits.min, limits.max) == (table.min, table.max) else None
+
+    def _to_flag(self, action: FlagChip) -> str | None:
+        if flagged := self._standing.flags.get(action.uid):
+            return f"{flagged.by} has flagged that chip already." if flagged.flag == action.flag else None
+        return None if action.flag else "Nobody flagged that chip at this table. Lift a register's flag in its file."
+
+    def _rival(self, action: Action) -> str | None:
+        for earlier in reversed(self._taken):
+            if action.t - earlier.t < AT_ONCE and earlier.by != action.by and _subject(earlier) == _subject(action):
+                return f"{earlier.by} did that a moment before you. Look at the table again."
+        return None
+
+
+def _subject(action: Action) -> tuple[object, ...]:
+    return type(action), *(getattr(action, name, None) for name in ("alert", "drawn", "uid"))
+
+
+def _tidied(action: Action) -> Action:
+    if not action.by.strip():
+        raise Refused("An action needs the name of whoever takes it.")
+    for name, most in LONGEST_TEXTS.items():
+        if len(getattr(action, name, "")) > most:
+            raise Refused(f"`{name}` may be at most {most} characters long.")
+    if not isinstance(action, FlagChip):
+        return action
+    try:
+        return replace(action, uid=f"{parse_uid(action.uid):016X}", flag=action.flag.strip())
+    except ValueError as error:
+        raise Refused(f"The chip cannot be flagged: {error}.") from error
