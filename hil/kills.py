@@ -3,7 +3,6 @@
 import asyncio
 import json
 import time
-from asyncio.subprocess import DEVNULL, PIPE
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,10 +17,12 @@ import aiohttp
 
 from hil.acts import Draw
 from hil.bench.bench import Bench, open_bench
-from hil.bench.controller import Event, pitwatch_command
+from hil.bench.controller import Event, pitwatch_output
 from hil.bench.fitting import Fitting
-from hil.bench.table_files import CONFIG, TableSpec
+from hil.bench.screen import events_in, open_stream, screen_token
+from hil.bench.table_files import TableSpec
 from hil.bench.wiring import VirtualWiring
+from hil.errors import RigError
 from hil.faults import Fault, Happening
 from hil.simulation import Round, Shift, chip_stock, play
 
@@ -46,7 +47,7 @@ async def kill_table(seed: int, kills: int, keep_in: Path | None) -> Outcome:
         happened, on_screen = await _play(bench, rounds, faults, outcome)
         logged = [event for event in bench.controller.events if event["event"] == "finding"]
         outcome.findings += logged
-        outcome.problems += await _missing(bench.folder / Path(CONFIG).with_suffix(".journal"), outcome, kills)
+        outcome.problems += await _missing(bench.config.with_suffix(".journal"), outcome, kills)
     said = Counter(_identity(finding) for finding in logged if finding["kind"] == "violation")
     matters = Counter(alert[2:] for alert in said.elements())
     outcome.problems += [f"raised twice: {matter}" for matter, times in matters.items() if times > 1]
@@ -80,7 +81,8 @@ async def _play(
     """Gives the `t` at which each act really happened, and the alerts that the last controller's screen opened with."""
     happened: dict[float, float] = {}
     on_screen: set[tuple[object, ...]] = set()
-    watchers = [asyncio.create_task(_watch(bench.controller.url, outcome, on_screen))]
+    token = await screen_token(bench.config)
+    watchers = [asyncio.create_task(_watch(bench.controller.url, token, outcome, on_screen))]
     last = 0.0, time.monotonic()
 
     def note(act: Happening) -> None:
@@ -89,7 +91,7 @@ async def _play(
         happened[act.t] = now - bench.controller.origin
         if isinstance(act, Fault):
             outcome.restarts.append(now - last[1] - (act.t - last[0]))
-            watchers.append(asyncio.create_task(_watch(bench.controller.url, outcome, on_screen)))
+            watchers.append(asyncio.create_task(_watch(bench.controller.url, token, outcome, on_screen)))
         last = act.t, now
 
     acts: Iterator[Happening] = (act for played in rounds for act in played.acts)
@@ -100,47 +102,45 @@ async def _play(
     return happened, on_screen
 
 
-async def _watch(url: str, outcome: Outcome, on_screen: set[tuple[object, ...]]) -> None:
+async def _watch(url: str, token: str, outcome: Outcome, on_screen: set[tuple[object, ...]]) -> None:
     """Follows one controller's screen until it dies."""
     with suppress(aiohttp.ClientError):
-        async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), read_bufsize=2**20) as session,
-            session.get(f"{url.rstrip('/')}/events") as response,
-        ):
-            async for line in response.content:
-                data = json.loads(line[5:]) if line.startswith(b"data:") and line.endswith(b"\n") else {}
-                match data:
-                    case {"tables": [table]}:
-                        on_screen.clear()
-                        on_screen.update(map(_identity, table["lists"]["alerts"]))
-                        outcome.cards.update(filter(None, [table["last_card"]]))
-                    case {"kind": _}:
-                        outcome.findings.append(data)
-                        on_screen.add(_identity(data))
-                    case {"t": float(t), "table": _, **others} if not others:
-                        outcome.cards.add(t)
+        async with open_stream(url, token) as stream:
+            async for event, data in events_in(stream):
+                if event == "snapshot":
+                    on_screen.clear()
+                elif event in ("alert", "finding"):
+                    outcome.findings.append(data)
+                    on_screen.add(_identity(data))
+                outcome.cards.update(_cards_in(event, data))
+
+
+def _cards_in(event: str, data: Event) -> Iterator[float]:
+    """When each card that an event shows left the shoe."""
+    tiles = data["tiles"] if event == "heartbeat" else [data]
+    yield from filter(None, (tile.get("last_card") for tile in tiles))
+    if view := data.get("view"):
+        hands = [view["dealer"], *(hand for box in view["boxes"] for hand in box["hands"])]
+        yield from (card["drawn"] for hand in hands for card in hand["cards"])
 
 
 async def _missing(journal: Path, outcome: Outcome, kills: int) -> list[str]:
-    status, verdict = await _pitwatch("journal", "verify", journal)
+    try:
+        await pitwatch_output("journal", "verify", journal)
+    except RigError as verdict:
+        return [str(verdict)]
     trace = journal.with_name("export.jsonl")
-    trace.write_bytes((await _pitwatch("journal", "export", journal))[1])
+    trace.write_text(await pitwatch_output("journal", "export", journal))
     lines = [json.loads(line) for line in trace.read_bytes().splitlines()]
-    replayed = {_identity(json.loads(line)) for line in (await _pitwatch("check", "--json", trace))[1].splitlines()}
+    checked = await pitwatch_output("check", "--json", trace, statuses=(0, 1))
+    replayed = {_identity(json.loads(line)) for line in checked.splitlines()}
     cards = {line["t"] for line in lines if line["type"] == "card"}
     gaps = sum(line["type"] == "gap" for line in lines)
     return [
-        *([verdict.decode().strip() or "the journal cannot be verified"] if status else []),
         *([f"{kills} kills left {gaps} gaps on record"] if gaps != kills else []),
         *(f"the card shown at t={t} was lost" for t in sorted(outcome.cards - cards)),
         *(f"shown, but not found in the export: {each}" for each in set(map(_identity, outcome.findings)) - replayed),
     ]
-
-
-async def _pitwatch(*arguments: str | Path) -> tuple[int | None, bytes]:
-    process = await asyncio.create_subprocess_exec(pitwatch_command(), *arguments, stdout=PIPE, stderr=DEVNULL)
-    output, _ = await process.communicate()
-    return process.returncode, output
 
 
 def _identity(finding: Event) -> tuple[object, ...]:

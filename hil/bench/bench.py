@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from hil.acts import Draw, Land, Signal, Stack
 from hil.bench.controller import Controller
 from hil.bench.inputs import Inputs
-from hil.bench.table_files import TableSpec, write_table_files
+from hil.bench.table_files import CONFIG, TableSpec, write_table_files
 from hil.bench.wiring import Wiring
 from hil.emulators.chip_reader import Felt, sleep_until
 from hil.emulators.feig import FeigReader
@@ -29,6 +29,7 @@ class Bench:
         readers = spec.fitting.fitted_readers(spec.shift.boxes)
         self.spec = spec
         self.folder = folder
+        self.config = folder / CONFIG
         self.felt = Felt()
         self.cables = {"shoe": wiring.cable(folder, "shoe", "serial")}
         self.cables |= {reader.name: wiring.cable(folder, reader.name, reader.kind.link) for reader in readers}

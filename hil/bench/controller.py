@@ -1,4 +1,4 @@
-"""An unmodified `pitwatch run` as a process, watched through its log."""
+"""An unmodified `pitwatch run` or `pitwatch pit` as a process, watched through its log."""
 
 import asyncio
 import json
@@ -8,7 +8,7 @@ import sys
 import sysconfig
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,14 @@ def pitwatch_command() -> str:
     if not (found := shutil.which("pitwatch", path=os.pathsep.join(folders))):
         raise RigError(f"The pitwatch command is not in {folders[0]} or on PATH. Install the package again.")
     return found
+
+
+async def pitwatch_output(*arguments: str | Path, statuses: Container[int] = (0,)) -> str:
+    process = await asyncio.create_subprocess_exec(pitwatch_command(), *arguments, stdout=PIPE, stderr=PIPE)
+    output, complaint = await process.communicate()
+    if process.returncode not in statuses:
+        raise RigError(f"`pitwatch {arguments[0]}` failed: {(complaint or output).decode(errors='replace').strip()}")
+    return output.decode()
 
 
 class Controller:
@@ -103,8 +111,8 @@ class Controller:
 
     def _take(self, entry: object) -> None:
         match entry:
-            case {"event": "started", "url": str(url), "monotonic_origin": float(origin)}:
-                self.url, self.origin = url, origin
+            case {"event": "started", "url": str(url)} if isinstance(entry, dict):
+                self.url, self.origin = url, entry.get("monotonic_origin", 0.0)
                 self._started.set()
             case {"event": "finding" | "device"} if isinstance(entry, dict):
                 self.on_event(entry)

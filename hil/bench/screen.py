@@ -1,34 +1,47 @@
-"""The rig's one way in to the pit screen."""
+"""The rig's one way in to the pit screen. It makes its own accounts, as a technician would."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import aiohttp
 
-from hil.bench.controller import Controller, Event
+from hil.bench.controller import Event, pitwatch_output
+
+PERSON, PROGRAM = "Demo supervisor", "Rig"
 
 
-def screen_link(controller: Controller) -> str:
-    """What a person opens in a browser."""
-    return controller.url
+async def screen_link(url: str, config: Path) -> str:
+    """What a person opens in a browser. It signs in once."""
+    return url.rstrip("/") + await _enrol(config, PERSON, "link")
+
+
+async def screen_token(config: Path) -> str:
+    return await _enrol(config, PROGRAM, "token")
+
+
+async def _enrol(config: Path, name: str, credential: str) -> str:
+    await pitwatch_output("staff", "--config", config, "add", name, "--role", "supervisor", "--no-password")
+    return (await pitwatch_output("staff", "--config", config, credential, name)).strip()
 
 
 @asynccontextmanager
-async def follow_findings(url: str) -> AsyncIterator[AsyncIterator[Event]]:
-    """Each finding as the screen at `url` pushes it."""
+async def open_stream(url: str, token: str) -> AsyncIterator[aiohttp.StreamReader]:
+    headers = {"Authorization": f"Bearer {token}"}
     async with (
-        aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), raise_for_status=True) as session,
-        session.get(f"{url.rstrip('/')}/events") as response,
+        aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), raise_for_status=True, read_bufsize=2**20) as session,
+        session.get(f"{url.rstrip('/')}/events", headers=headers) as response,
     ):
-        yield _findings(response.content)
+        yield response.content
 
 
-async def _findings(stream: aiohttp.StreamReader) -> AsyncIterator[Event]:
+async def events_in(lines: AsyncIterable[bytes]) -> AsyncIterator[tuple[str, Event]]:
+    """The name and data of each event that the screen pushes."""
     event = b""
-    async for line in stream:
+    async for line in lines:
         field, _, value = line.partition(b":")
-        if field == b"event" or not line.strip():
+        if field == b"event":
             event = value.strip()
-        elif field == b"data" and event == b"finding":
-            yield json.loads(value)
+        elif field == b"data" and line.endswith(b"\n"):
+            yield event.decode(), json.loads(value)

@@ -27,6 +27,7 @@ class TableSpec:
     chips: Mapping[str, int]  # the register: UID to cents
     flags: Mapping[str, str] = field(default_factory=dict)
     screen_port: int = 0
+    broker: Mapping[str, Any] | None = None  # the `[broker]` section, on a floor
 
 
 def write_table_files(folder: Path, spec: TableSpec, addresses: Mapping[str, dict[str, str]], pin_factory: str) -> None:
@@ -47,7 +48,9 @@ def write_table_files(folder: Path, spec: TableSpec, addresses: Mapping[str, dic
         ("[polling]", {"strategy": spec.fitting.polling}),
         ("[screen]", {"port": spec.screen_port}),
     ]
-    (folder / CONFIG).write_text("\n".join(_toml(*section) for section in sections), encoding="utf-8")
+    if spec.broker:
+        sections.append(("[broker]", dict(spec.broker)))
+    (folder / CONFIG).write_text("\n".join(toml_section(*section) for section in sections), encoding="utf-8")
 
 
 def _table(spec: TableSpec) -> dict[str, Any]:
@@ -73,7 +76,7 @@ def _pins(spec: TableSpec) -> dict[str, Any]:
     return pins | {"lamp": LAMP_PIN, "buzzer": BUZZER_PIN}
 
 
-def _toml(heading: str, values: Mapping[str, Any]) -> str:
+def toml_section(heading: str, values: Mapping[str, Any]) -> str:
     """These strings, numbers and lists are spelt the same in JSON as in TOML."""
     pairs = (f'"{key}" = {json.dumps(value, ensure_ascii=False)}\n' for key, value in values.items())
     return f"{heading}\n{''.join(pairs)}"

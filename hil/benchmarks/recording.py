@@ -4,14 +4,14 @@ import asyncio
 import json
 import os
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from hil.bench.bench import Bench, open_bench
 from hil.bench.controller import Event
 from hil.bench.fitting import Fitting
-from hil.bench.screen import follow_findings
+from hil.bench.screen import events_in, open_stream, screen_token
 from hil.bench.shifts import play_rounds, rounds_within
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import TRACE, VirtualWiring
@@ -37,15 +37,15 @@ async def record(shift: Shift, polling: str, seconds: float, keep_in: Path | Non
     async with open_bench(table, VirtualWiring(traced=True), keep_in) as bench:
         controller, sent = bench.controller, _time_sending(bench)
         pushed: list[tuple[float, Event]] = []
-        async with follow_findings(controller.url) as findings:
-            listener = asyncio.create_task(_time_arrivals(findings, controller.origin, pushed))
-            began, cpu_before = time.monotonic(), _cpu_seconds(controller.pid)
+        async with open_stream(controller.url, await screen_token(bench.config)) as stream:
+            listener = asyncio.create_task(_time_arrivals(stream, controller.origin, pushed))
+            began, cpu_before = time.monotonic(), cpu_seconds(controller.pid)
             try:
                 rounds = await play_rounds(bench, rounds)
             finally:
                 listener.cancel()
-        cpu_share = (_cpu_seconds(controller.pid) - cpu_before) / (time.monotonic() - began)
-        peak = _peak_megabytes(controller.pid)
+        cpu_share = (cpu_seconds(controller.pid) - cpu_before) / (time.monotonic() - began)
+        peak = peak_megabytes(controller.pid)
         await controller.stop()
         trace = [json.loads(line) for line in (bench.folder / TRACE).read_bytes().splitlines()]
     sent = {device: [moment - controller.origin for moment in moments] for device, moments in sent.items()}
@@ -60,16 +60,17 @@ def _time_sending(bench: Bench) -> dict[str, list[float]]:
     return sent
 
 
-async def _time_arrivals(findings: AsyncIterator[Event], origin: float, pushed: list[tuple[float, Event]]) -> None:
-    async for finding in findings:
-        pushed.append((time.monotonic() - origin, finding))
+async def _time_arrivals(stream: AsyncIterable[bytes], origin: float, pushed: list[tuple[float, Event]]) -> None:
+    async for event, data in events_in(stream):
+        if event == "finding":
+            pushed.append((time.monotonic() - origin, data))
 
 
-def _cpu_seconds(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def _peak_megabytes(pid: int) -> float:
+def peak_megabytes(pid: int) -> float:
     kibibytes = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
     return int(kibibytes) * 1024 / 1e6

@@ -44,3 +44,18 @@ def _row(figure: Figure) -> str:
         return row.rstrip()
     target = f"at most {figure.at_most}" if figure.at_most else f"at least {figure.at_least}"
     return f"{row} target {target}: {click.style('met', fg='green') if figure.met else click.style('MISSED', fg='red')}"
+
+
+@bench.command()
+@click.option("--tables", type=click.IntRange(1, 900), default=100, show_default=True)
+@click.option("--screens", type=click.IntRange(1, 50), default=20, show_default=True)
+@click.option("--seconds", type=click.IntRange(1, 3600), default=60, show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def floor(tables: int, screens: int, seconds: int, as_json: bool) -> None:
+    """Play simulated tables against a real broker and pit server, and time their alerts to the screens."""
+    from hil.benchmarks.floor import measure_floor  # only this command needs MQTT
+
+    click.echo(f"Playing {tables} simulated tables at full pace, for {seconds} s.", err=True)
+    figures = run_until_stopped(measure_floor(tables, screens, seconds))
+    rows = (f"{name:<18}{json.dumps(value)}" for name, value in figures.items())
+    click.echo(json.dumps(figures, indent=2) if as_json else "\n".join(rows))

@@ -3,31 +3,34 @@
 import os
 import socket
 from contextlib import suppress
+from functools import partial
 
 import click
 
 from hil.acts import Mistake
-from hil.bench.bench import open_bench
+from hil.bench.bench import Bench, open_bench
 from hil.bench.controller import Event
 from hil.bench.fitting import Fitting
+from hil.bench.floor import Floor, login_of, open_floor
 from hil.bench.screen import screen_link
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import VirtualWiring
 from hil.errors import RigError
 from hil.faults import Happening
 from hil.simulation import Shift, chip_stock, play
-from hil.tasks import run_until_stopped
+from hil.tasks import run_until_stopped, side_by_side
 
 SHIFT = Shift(players=3, fault_rate=0.5, first_fault="dealer-hit-17")
 
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8421, show_default=True, help="0 picks a free one.")
-def demo(port: int) -> None:
-    """Watch a simulated table, whose dealer makes mistakes, on the pit screen."""
+@click.option("--tables", type=click.IntRange(1, 24), default=1, help="Several make a floor, which needs Mosquitto.")
+def demo(port: int, tables: int) -> None:
+    """Watch simulated tables, whose dealers make mistakes, on the pit screen."""
     _check_free(port)
     with suppress(click.Abort):
-        run_until_stopped(_play(TableSpec(SHIFT, Fitting(), chip_stock(SHIFT), screen_port=port)))
+        run_until_stopped(_play_table(port) if tables == 1 else _play_floor(port, tables))
     with suppress(OSError):  # the terminal may have gone
         click.echo("\nStopped.")
 
@@ -42,19 +45,42 @@ def _check_free(port: int) -> None:
         ) from error
 
 
-async def _play(table: TableSpec) -> None:
+async def _play_table(port: int) -> None:
+    async with open_bench(TableSpec(SHIFT, Fitting(), chip_stock(SHIFT), screen_port=port), VirtualWiring()) as bench:
+        _invite(await screen_link(bench.controller.url, bench.config), "The table is simulated, and its dealer makes")
+        await _deal(bench, "")
+
+
+async def _play_floor(port: int, tables: int) -> None:
+    names = [f"BJ{number:02}" for number in range(1, tables + 1)]
+    async with open_floor(names, port) as floor:
+        _invite(await screen_link(floor.pit.url, floor.config), "The tables are simulated, and their dealers make")
+        await side_by_side(*(_join(floor, name, place) for place, name in enumerate(names)))
+
+
+async def _join(floor: Floor, name: str, place: int) -> None:
+    """The first table errs at once, and the others seldom enough for most of the floor to be calm."""
+    shift = Shift(seed=place + 1, players=2 + place % 5, fault_rate=0.1) if place else SHIFT
+    table = TableSpec(shift, Fitting(id=name), chip_stock(shift), broker=floor.broker.section(login_of(name)))
     async with open_bench(table, VirtualWiring()) as bench:
-        bench.controller.on_event = _tell_alert
-        click.echo(f"Pit screen: {click.style(screen_link(bench.controller), bold=True)}")
-        click.echo("The table is simulated, and its dealer makes mistakes on purpose. Ctrl-C stops.\n")
-        await bench.play((act for played in play(table.shift) for act in played.acts), _tell_mistake)
+        await _deal(bench, f"{name}  ")
 
 
-def _tell_mistake(act: Happening) -> None:
+def _invite(link: str, who: str) -> None:
+    click.echo(f"Pit screen: {click.style(link, bold=True)}")
+    click.echo(f"The link signs in once. {who} mistakes on purpose. Ctrl-C stops.\n")
+
+
+async def _deal(bench: Bench, label: str) -> None:
+    bench.controller.on_event = partial(_tell_alert, label)
+    await bench.play((act for played in play(bench.spec.shift) for act in played.acts), partial(_tell_mistake, label))
+
+
+def _tell_mistake(label: str, act: Happening) -> None:
     if isinstance(act, Mistake):
-        click.echo(f"{click.style('Mistake', fg='yellow')}  {act.story}")
+        click.echo(f"{label}{click.style('Mistake', fg='yellow')}  {act.story}")
 
 
-def _tell_alert(event: Event) -> None:
+def _tell_alert(label: str, event: Event) -> None:
     if event.get("kind") == "violation":
-        click.echo(f"{click.style('Alert', fg='red')}    {event['code']}: {event['message']}")
+        click.echo(f"{label}{click.style('Alert', fg='red')}    {event['code']}: {event['message']}")

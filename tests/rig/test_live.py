@@ -69,7 +69,7 @@ async def watch(browser, code):
     scenario = load_scenario(*find_scenarios([code]))
     async with open_bench(scenario.table, VirtualWiring()) as bench:
         page = await browser.new_page()
-        await page.goto(screen_link(bench.controller))
+        await page.goto(await screen_link(bench.controller.url, bench.config))
         await expect(page.locator(".alert")).to_have_count(0)
         await bench.play(scenario.acts)
         await expect(page.locator(f".alert[data-code={code}]")).to_be_visible(timeout=30_000)
