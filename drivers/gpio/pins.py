@@ -1,9 +1,11 @@
 """Owns the GPIO pins, through a gpiozero pin factory that is chosen by name."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any
 
 from drivers.faults import DeviceError
@@ -12,6 +14,16 @@ from drivers.faults import DeviceError
 @cache
 def pin_factories() -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group="gpiozero_pin_factories")}
+
+
+def _load_factory(name: str) -> Any:
+    """Importing lgpio moves the whole process to $LG_WD, which would change what each relative path means."""
+    folder = Path.cwd()
+    try:
+        return pin_factories()[name].load()
+    finally:
+        with suppress(PermissionError):  # under sudo we may have started in a folder that is closed to us
+            os.chdir(folder)
 
 
 class Pins:
@@ -31,8 +43,7 @@ class Pins:
         with self._explained("GPIO"):
             from gpiozero import InputDevice, OutputDevice  # slow to import, and many commands need no pins
 
-            with chdir("."):  # importing lgpio moves the whole process to $LG_WD
-                factory = pin_factories()[self._factory_name].load()()
+            factory = _load_factory(self._factory_name)()
             self._cleanup.callback(factory.close)
         for pin in self._inputs:
             with self._explained(f"GPIO {pin}"):
