@@ -1,6 +1,7 @@
 """Writes a table's first config, and the empty registers that it names."""
 
 import json
+import os
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -34,15 +35,23 @@ def write_starter(path: Path, data: Path, found: list[Found], boxes: int) -> lis
     unused = [each for each in found if each != shoe and each not in readers[: len(_SPOTS)]]
     text = _render(shoe=shoe, readers=wired, unused=unused, boxes=boxes, data=data, stem=path.stem)
     try:
-        (path.parent / data).mkdir(parents=True, exist_ok=True)
-        create_if_missing(path.parent / data / "chips.csv", chips.COLUMNS)
+        _start_register(path.parent / data / "chips.csv", chips.COLUMNS)
         if shoe.driver != "beetek":
-            create_if_missing(path.parent / data / "barcodes.csv", barcodes.COLUMNS)
+            _start_register(path.parent / data / "barcodes.csv", barcodes.COLUMNS)
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
         raise InputError(f"{error.filename or path}: cannot be written: {error.strerror}") from error
     return ["shoe"] * (shoe is NO_SHOE) + ["chip reader"] * (not readers)
+
+
+def _start_register(path: Path, columns: tuple[str, ...]) -> None:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        create_if_missing(path, columns)
+        if os.geteuid() == 0:  # made with sudo, it must still belong to the service that owns the folder
+            folder = path.parent.stat()
+            os.chown(path, folder.st_uid, folder.st_gid)
 
 
 def _wire(readers: list[Found], boxes: int) -> list[tuple[str, Found, dict[str, list[int]]]]:
