@@ -1,28 +1,34 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 # The rig and the tests start `pitwatch` by name.
-export PATH := $(CURDIR)/$(BIN):$(PATH)
+export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: help demo test lint constraints
+.PHONY: help demo test lint try-install constraints
 
 help:
 	@echo "make demo         play a simulated table and serve its pit screen (ARGS='--port 9000')"
-	@echo "make test         run the tests (ARGS='tests/pit -x')"
-	@echo "make lint         check style and types"
+	@echo "make test         run the tests (ARGS='tests/pit -x', or ARGS='-n 4' for four at a time)"
+	@echo "make lint         check style, types and the direction of imports"
+	@echo "make try-install  install, upgrade and remove in a scratch root (needs root)"
 	@echo "make constraints  pin new dependencies in constraints.txt (ARGS=--upgrade renews every pin)"
 
-demo: .venv/installed-run
+demo: $(VENV)/installed-run
 	@$(BIN)/pitwatch-rig demo $(ARGS)
 
-test: .venv/installed-test
+test: $(VENV)/installed-test
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/installed-lint
+lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+
+try-install: $(VENV)/installed-test
+	$(BIN)/python -m pytest tests/install/scratch_root.py $(ARGS)
 
 # uv resolves for every Python from 3.11 up at once, which pip cannot.
 constraints: | $(BIN)/pip
@@ -30,10 +36,10 @@ constraints: | $(BIN)/pip
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--quiet --no-annotate --custom-compile-command "make constraints" --output-file constraints.txt $(ARGS)
 
-.venv/installed-test: EXTRAS := [test]
-.venv/installed-lint: EXTRAS := [lint]
-.venv/installed-run .venv/installed-test .venv/installed-lint: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing Pitwatch$(EXTRAS) into .venv"
+$(VENV)/installed-test: EXTRAS := [test]
+$(VENV)/installed-lint: EXTRAS := [lint]
+$(VENV)/installed-run $(VENV)/installed-test $(VENV)/installed-lint: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Pitwatch$(EXTRAS) into $(VENV)"
 	@$(INSTALL) --constraint constraints.txt --editable ".$(EXTRAS)"
 	@touch $@
 
@@ -41,5 +47,5 @@ $(BIN)/pip:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11))" 2>/dev/null || { \
 		echo "Pitwatch needs Python 3.11 or later, but '$(PYTHON) --version' says: $$($(PYTHON) --version 2>&1)"; \
 		echo "Install a newer one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.13"; exit 1; } >&2
-	@$(PYTHON) -m venv .venv || { \
-		echo "Could not make .venv. On Debian or Raspberry Pi OS: sudo apt install python3-venv"; exit 1; } >&2
+	@$(PYTHON) -m venv $(VENV) || { \
+		echo "Could not make $(VENV). On Debian or Raspberry Pi OS: sudo apt install python3-venv"; exit 1; } >&2
