@@ -71,6 +71,8 @@ class Pins:
         self._callbacks[pin] = lambda _ticks, level: self._on_edge(pin, not level)
         self._devices[pin].pin.edges = "both"
         self._devices[pin].pin.when_changed = self._callbacks[pin]
+        # Closing an lgpio pin leaves its callback, which would later raise and end the thread that brings all edges.
+        self._cleanup.callback(setattr, self._devices[pin].pin, "when_changed", None)
 
     @contextmanager
     def _explained(self, what: str) -> Iterator[None]:

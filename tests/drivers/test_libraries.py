@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import MagicMock, Mock, PropertyMock
 
 import pytest
-from gpiozero.pins.mock import MockFactory
+from gpiozero.pins.mock import MockFactory, MockPin
 from usb.core import USBError
 
 from drivers.faults import DeviceError
@@ -52,3 +52,12 @@ def test_a_pin_library_does_not_move_the_process_to_another_folder(monkeypatch, 
     opened.open()
     opened.close()
     assert Path.cwd() == tmp_path
+
+
+def test_an_input_stops_listening_before_it_is_closed(monkeypatch):
+    listening = []
+    monkeypatch.setattr(MockPin, "close", lambda pin: listening.append(pin.when_changed))
+    opened = pins.Pins("mock", [5], [], print)
+    opened.open()
+    opened.close()
+    assert set(listening) == {None}
