@@ -40,7 +40,7 @@ class Connection:
         self._refusal = ""
         self._problem: str | None = None
         self._client = client = _client_for(broker, login)
-        client.on_message = lambda _client, _data, message: self._inbox.append(message)
+        client.on_message = self._receive
         client.on_connect = lambda _client, _data, _flags, reason, _properties: self._inbox.append(reason)
         client.on_socket_close = self._unwatch
         client.connect_async(broker.host, broker.port or 0, keepalive)
@@ -97,6 +97,10 @@ class Connection:
         if self._decrypted():
             self._loop.call_soon(self._read)
         self._write_when_able()
+
+    def _receive(self, _client: Client, _data: object, message: MQTTMessage) -> None:
+        if not message.retain:  # the broker kept it from some earlier time
+            self._inbox.append(message)
 
     def _decrypted(self) -> bool:
         """Bytes that TLS has already taken from the socket wake nobody."""

@@ -77,7 +77,8 @@ class Follower:
         if self.mirror.problem:
             return self.mirror.problem, "Make room on the pit server's disk. The copy then catches up by itself."
         if self._doubts:
-            return self._doubts[-1], f"Tell surveillance. Moving {self.mirror.doubts} away clears this."
+            stopped = " Until then this table's alerts may not show." * (len(self._doubts) >= MOST_DOUBTS)
+            return self._doubts[-1], f"Tell surveillance. Moving {self.mirror.doubts} away clears this.{stopped}"
         if time.monotonic() - self._moved_at > STUCK_AFTER:
             problem = f"the table sends no sound record after number {self.mirror.seq}"
             return problem, "Run `pitwatch journal verify` at the table."

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import structlog
+from msgspec.structs import replace
 
 from controller.errors import InputError
 from controller.floor import wire
@@ -13,7 +14,7 @@ from controller.floor.connection import Connection
 from controller.floor.settings import BrokerSection
 from controller.floor.wire import Command, DroppedError, Page, Picture, Pulse, Redraw, Reply, Resend
 from controller.journal.reader import Journal, open_journal
-from controller.journal.records import GENESIS, Record
+from controller.journal.records import GENESIS, Entry, Record
 from controller.pit.floor import Refused
 from controller.table.desk import TableDesk
 from controller.table.keeper import Keeper
@@ -66,8 +67,13 @@ class Forwarder:
         standing, service = self._keeper.recorder.standing, self._service
         rules, devices = standing.settings.rule_set, list(service.devices.values())
         self._revision += 1
-        now = service.view, devices, standing.closed, list(service.unrecorded)
+        now = service.view, devices, standing.closed, self._unrecorded()
         self._pulse(Picture(standing.table(), rules.title, rules.adaptation, *now))
+
+    def _unrecorded(self) -> list[Entry]:
+        """With no journal at all, numbers start again, and must not be taken for those in the pit's copy."""
+        sign = 1 if self._keeper.last_saved else -1
+        return [replace(entry, id=sign * entry.id) for entry in self._service.unrecorded]
 
     def _pulse(self, picture: Picture | None = None) -> None:
         end, last_card = self._keeper.last_saved, max(self._service.cards, default=None)

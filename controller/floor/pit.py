@@ -28,7 +28,6 @@ KEEPALIVE = 2  # so that a broker which falls silent is missed within 5 s
 LOOK_EVERY = 0.5
 SAVE_EVERY = 0.05
 MOST_TABLES = 1000
-LONGEST_LOGIN = 230  # it must fit in the name of a file
 REASONS = ("oversized", "malformed", "misaddressed", "unchained", "unsigned", "too-many-tables")
 
 log = structlog.get_logger()
@@ -88,11 +87,11 @@ class Tables:
             (self._tables.get(login) or self._admit(login)).hear(message)
         except DroppedError as why:
             self._dropped.labels(str(why)).inc()
-        except OverflowError:  # a time that no calendar holds
+        except (OverflowError, ValueError):  # a time that no calendar holds
             self._dropped.labels("malformed").inc()
 
     def _admit(self, login: str) -> RemoteTable:
-        if not (name := wire.table_of(login)) or len(login) > LONGEST_LOGIN:
+        if not (name := wire.table_of(login)):
             raise DroppedError("misaddressed")
         if len(self._tables) >= MOST_TABLES:
             raise DroppedError("too-many-tables")

@@ -8,6 +8,8 @@ from contextlib import suppress
 from math import inf
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from controller.errors import InputError
 from controller.floor import wire
 from controller.floor.connection import Connection
@@ -59,11 +61,11 @@ class RemoteTable:
                 self.follower.mirror.resume(journal)
                 if self.journal:
                     standing = standing_now(journal)
-                    rules = standing.settings.rule_set
-                    self._draw(Picture(standing.table(), rules.title, rules.adaptation, closed=standing.closed))
+                    rules, table = standing.settings.rule_set, replace(standing.table(), id=self._table)
+                    self._draw(Picture(table, rules.title, rules.adaptation, closed=standing.closed))
         except EmptyError:
             pass
-        except InputError as error:
+        except Exception as error:  # whatever is in one file, the other tables must still be shown
             self.follower.start_again(f"The pit's copy could not be read: {error}.")
 
     async def act(self, action: Action) -> None:
@@ -103,6 +105,8 @@ class RemoteTable:
     def _hear_pulse(self, pulse: Pulse) -> None:
         if pulse.picture and pulse.picture.table.id != self._table:
             raise DroppedError("misaddressed")
+        if pulse.session != self._pulse.session and self._picture and self._picture.unrecorded:
+            self._forget()  # a restart loses those findings, and uses their numbers again
         if pulse.end:
             self.follower.hear_end(*pulse.end)
         if pulse.picture:
@@ -153,11 +157,12 @@ class RemoteTable:
             show_entry(self.board, entry)
 
     def _draw(self, picture: Picture) -> None:
-        before, self._picture = self._picture, picture
+        before = self._picture
         if not before or (before.rules_title, before.adaptation) != (picture.rules_title, picture.adaptation):
             self._hang_board(picture)
         elif picture.table != before.table:
             self.board.show_settings(picture.table)
+        self._picture = picture
         if picture.view:
             self.board.show_view(picture.view)
         if picture.closed and not self._closed:
@@ -185,7 +190,7 @@ class RemoteTable:
                 self.board.show_device(status)
 
     def _forget(self) -> None:
-        """The alerts on the board have the numbers of another journal."""
+        """The alerts on the board have numbers that the table's journal does not know."""
         self._drawn = None
         if self._picture:
             self._hang_board(self._picture)

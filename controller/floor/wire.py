@@ -18,6 +18,7 @@ FROM_TABLE, TO_TABLE = "from-table", "to-table"
 MOST_BYTES = 1_000_000
 PULSE_EVERY = 1.0
 _TABLE_LOGIN = "table-"
+_LONGEST_LOGIN = 230  # it must fit in the name of a file
 
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
 Token = Annotated[str, Meta(max_length=64)]
@@ -104,7 +105,7 @@ def login_of(table: str) -> str:
 
 def table_of(login: str) -> str | None:
     table = unquote(login.removeprefix(_TABLE_LOGIN))
-    return table if 0 < len(table) <= 40 and login_of(table) == login else None
+    return table if table and len(login) <= _LONGEST_LOGIN and login_of(table) == login else None
 
 
 def topic(login: str, leaf: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
 from controller.errors import InputError
+from controller.floor.wire import login_of, table_of
 from controller.rules.catalogue import check_table, load_rule_set
 from controller.rules.codes import CODES
 from controller.rules.ruleset import RuleSet
@@ -23,7 +24,7 @@ _RESERVED_NAMES = ("shoe", "gpio", "chip register", "journal", "power supply", "
 def load_config(path: Path) -> Config:
     """The config, with each file that it names made relative to where we are rather than to itself."""
     config = load_toml(path, Config)
-    for check in (_money, _shoe, _readers, _spots, _sensors, _pins, _remedies):
+    for check in (_money, _shoe, _readers, _spots, _sensors, _pins, _remedies, _login):
         for key, problem in check(config):
             raise InputError(f"{path}: {key}: {problem}")
 
@@ -155,6 +156,11 @@ def _pins(config: Config) -> Problems:
     yield from _repeats(((f"gpio.{key}", pin) for key, pin in pins.items()), "pin")
     if pins and factory not in pin_factories():
         yield "gpio.pin_factory", f'"{factory}" is not installed; {suggest(factory, pin_factories())}'
+
+
+def _login(config: Config) -> Problems:
+    if config.broker and not table_of(login_of(config.table.id)):
+        yield "table.id", "too long for a login at the broker; use fewer letters from outside ASCII"
 
 
 def _remedies(config: Config) -> Problems:

@@ -80,6 +80,8 @@ class Keeper:
         started = Started(version("pitwatch"), msgspec.to_builtins(config), boot_id(), resumed.origin)
         self.recorder = Recorder(resumed.standing, key, t, started, resumed.last)
         self.recorder.kept, self.last_saved = resumed.kept, resumed.last
+        if not resumed.last:  # an older journal waits, so that its start and its gap are written together
+            self.commit()
 
     def commit(self, *, sign: bool = False) -> None:
         """Makes everything so far durable, or reports that it is not."""
@@ -125,10 +127,9 @@ class Keeper:
                 store.abandon()
                 self._give_up(error)
         else:
-            previous, self.last_saved = self.last_saved, unsaved[-1]
-            self.on_saved(previous.hash if previous else GENESIS, unsaved)
-            unsaved.clear()
+            previous, self.last_saved, self.recorder.unsaved = self.last_saved, unsaved[-1], []
             self._health.ok()
+            self.on_saved(previous.hash if previous else GENESIS, unsaved)
 
     def _give_up(self, error: Exception) -> None:
         self._store = None

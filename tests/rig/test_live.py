@@ -8,13 +8,14 @@ import shutil
 import signal
 import socket
 from contextlib import AsyncExitStack
-from urllib.request import urlopen
+from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from hil.bench.bench import open_bench
 from hil.bench.controller import pitwatch_command
+from hil.bench.floor import INSTALL_MOSQUITTO, find_program
 from hil.bench.screen import screen_link
 from hil.bench.wiring import VirtualWiring
 from hil.benchmarks.table import PLAYERS
@@ -23,9 +24,11 @@ from hil.simulation import Shift, play
 from hil.tasks import side_by_side
 from hil.wires.pty import PtyCable
 from hil.wires.usb import INSTALL_UMOCKDEV
+from tests.drivers.fakes import wait_for
 from tests.rig.commands import ENVIRONMENT, failures_in, rig, start_rig
 
 CHROMIUM = shutil.which("chromium")
+TWO_TABLES = {"BJ01", "BJ02"}
 # Between them these use every kind of shoe, reader and link.
 ON_THE_VIRTUAL_BENCH = [
     "two-readers",
@@ -56,6 +59,7 @@ def meanwhile(tmp_path_factory):
         "run": ["run", "--mode=virtual", "--jobs=6", "--junit=junit.xml", *ON_THE_VIRTUAL_BENCH],
         "soak": ["soak", "--minutes=1", "--fault-every=5"],
         "bench": ["bench", "table", "--seconds=1", "--tables=1", f"--seed={short_round_with_a_winner()}", "--json"],
+        "floor": ["bench", "floor", "--seconds=10", "--tables=40", "--screens=2", "--json"],
     }
     running = {name: start_rig(*command, cwd=folder) for name, command in commands.items()}
     yield lambda name: (running[name].communicate(timeout=300)[0], folder)
@@ -95,6 +99,24 @@ def test_the_demo_shows_its_mistake_and_stops_everything_on_ctrl_c(tmp_path):
             os.killpg(demo.pid, signal.SIGINT)
         assert (demo.communicate(timeout=60)[0].split()[-1], demo.returncode) == ("Stopped.", 0)
     assert ("draws on 17" in mistake, "dealer-overdraw" in alert) == (True, True)
+    assert list(tmp_path.iterdir()) == []
+    with pytest.raises(ProcessLookupError):
+        os.killpg(demo.pid, 0)
+
+
+@pytest.mark.skipif(not find_program("mosquitto"), reason=INSTALL_MOSQUITTO)
+def test_the_demo_of_a_floor_signs_in_shows_every_table_and_stops_everything(tmp_path):
+    environment = ENVIRONMENT | {"TMPDIR": str(tmp_path)}
+    with start_rig("demo", "--port=0", "--tables=2", env=environment, start_new_session=True) as demo:
+        try:
+            url, link = re.search(r"(http\S+/)sign-in#(\S+)", demo.stdout.readline()).groups()
+            visit = build_opener(HTTPCookieProcessor()).open
+            headers = {"Content-Type": "application/json", "Origin": url.rstrip("/")}
+            visit(Request(f"{url}api/session", json.dumps({"link": link}).encode(), headers)).close()
+            wait_for(lambda: {each["table"] for each in json.load(visit(f"{url}api/tables"))["tables"]} == TWO_TABLES)
+        finally:
+            os.killpg(demo.pid, signal.SIGINT)
+        assert (demo.communicate(timeout=60)[0].split()[-1], demo.returncode) == ("Stopped.", 0)
     assert list(tmp_path.iterdir()) == []
     with pytest.raises(ProcessLookupError):
         os.killpg(demo.pid, 0)
@@ -156,3 +178,11 @@ def test_the_table_benchmark_has_samples_for_every_figure(meanwhile):
     said, _ = meanwhile("bench")
     figures = json.loads(said[said.index("{") :])
     assert [name for name, figure in figures.items() if not figure["samples"]] == []
+
+
+@pytest.mark.skipif(not find_program("mosquitto"), reason=INSTALL_MOSQUITTO)
+def test_the_floor_benchmark_loses_and_doubles_nothing(meanwhile):
+    said, _ = meanwhile("floor")
+    figures = json.loads(said[said.index("{") :])
+    assert (figures["lost"], figures["duplicated"]) == (0, 0)
+    assert min(figures["sent"], figures["alerts"], figures["screen_ms"]["p99"], figures["bare_ms"]["p99"]) > 0
