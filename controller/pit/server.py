@@ -18,6 +18,7 @@ from controller.pit.access.staff import Staff
 from controller.pit.floor import Floor
 from controller.pit.metrics import FloorMetrics
 from controller.pit.replies import explain_errors
+from controller.pit.review.routes import Review
 from controller.pit.settings import ScreenSection
 from controller.pit.stream import stream_events
 
@@ -55,7 +56,7 @@ def _application(floor: Floor, screen: ScreenSection) -> web.Application:
     app.on_response_prepare.append(add_headers)
     app[api.FLOOR] = floor
     app.router.add_get("/events", partial(stream_events, floor, door), allow_head=False)
-    app.add_routes([*door.routes(), *api.routes, *_page_routes()])
+    app.add_routes([*door.routes(), *api.routes, *Review().routes(), *_page_routes()])
     return app
 
 

@@ -1,31 +1,74 @@
-import { connect } from "./link.js";
-import { EVENTS, apply } from "./store.js";
-import { createTableScreen } from "./table.js";
-import { clockTime } from "./words.js";
+// Chooses the screen from the address, and keeps it up to date.
 
-let state;
+import { request } from "./core/api.js";
+import { createLink } from "./core/link.js";
+import { EVENTS, apply, state } from "./core/store.js";
+import { updateBar } from "./live/bar.js";
+import { createFloorScreen } from "./live/floor.js";
+import { createTableScreen } from "./live/table.js";
+import { createHistoryScreen } from "./review/history.js";
+import { createReplayScreen } from "./review/replay.js";
+import { createReportsScreen } from "./review/reports.js";
+
+const REVIEWS = new Map([["round", createReplayScreen], ["history", createHistoryScreen], ["reports", createReportsScreen]]);
+const DRAW_DELAY_MS = 30; // a burst of news is drawn once
+const RENEW_MS = 3_600_000;
+
+const follow = createLink({ events: EVENTS, onEvent, onDead });
+let connected;
+let route;
 let screen;
+let drawing;
+let identified;
 
-function onEvent(event, data) {
-  if (event === "snapshot") start(data);
-  else apply(state, event, data);
-  screen.update();
+function navigate() {
+  const [name, search] = location.hash.slice(1).split("?");
+  route = { name, values: Object.fromEntries(new URLSearchParams(search)) };
+  screen?.leave?.();
+  screen = null;
+  follow(name === "table" ? route.values.table : undefined);
+  if (connected !== undefined) draw();
 }
 
-function start(snapshot) {
-  state = snapshot;
-  screen = createTableScreen(state.tables[0], state.steps);
-  document.querySelector("main").replaceChildren(screen.element);
-  document.title = `${state.tables[0].settings.id} · Pitwatch`;
-  document.body.dataset.link = "live";
+function onEvent(event, data) {
+  apply(event, data);
+  if (event === "ready") connected = true;
+  if (event === "heartbeat" && !(performance.now() - identified < RENEW_MS)) identify();
+  if (connected) drawing ??= setTimeout(draw, DRAW_DELAY_MS);
 }
 
 function onDead() {
-  const table = state?.tables[0];
-  const since = table ? `Nothing below has been updated since ${clockTime(table, table.now)}. ` : "";
-  document.querySelector("#dead-link-detail").textContent = `${since}Watch the table yourself. Reconnecting…`;
-  document.title = "NO LINK · Pitwatch";
-  document.body.dataset.link = "dead";
+  connected = false;
+  updateBar(false, screen, route.name);
+  identify();
 }
 
-connect({ events: EVENTS, onEvent, onDead });
+/** Asking also renews the cookie. A server that is down says nothing of whether the session stands. */
+async function identify() {
+  try {
+    state.me = await request("GET", "api/session", null, AbortSignal.timeout(3000));
+    identified = performance.now();
+  } catch (error) {
+    if (error.status === 401) location.replace("sign-in");
+  }
+}
+
+function draw() {
+  drawing = null;
+  const table = tableInView();
+  if (!screen || screen.table !== table || (screen.boxes && screen.boxes !== table.settings.boxes)) {
+    screen = REVIEWS.get(route.name)?.(route.values) ?? (table ? createTableScreen(table) : createFloorScreen());
+    document.querySelector("main").replaceChildren(screen.element);
+  }
+  screen.update?.();
+  updateBar(connected, screen, route.name);
+}
+
+function tableInView() {
+  if (REVIEWS.has(route.name)) return undefined;
+  return state.tables.size === 1 ? [...state.tables.values()][0] : state.tables.get(route.values.table);
+}
+
+await identify();
+addEventListener("hashchange", navigate);
+navigate();

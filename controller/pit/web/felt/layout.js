@@ -1,9 +1,9 @@
 // The half-moon, seen from the players' side. It draws any view that it is given, live or not.
 
 import { drawStack } from "./chips.js";
-import { classes, html, redrawing, svg } from "./dom.js";
+import { classes, html, redrawing, svg } from "../core/dom.js";
 import { drawHands, drawTag } from "./hands.js";
-import { money } from "./words.js";
+import { money } from "../core/words.js";
 
 const FELT = { width: 1400, height: 950 };
 const BOX = { width: 184, height: 560 };

@@ -1,6 +1,6 @@
 // A stack worth an amount. The view gives only the amount, so it is drawn in the fewest usual chips.
 
-import { placed, svg } from "./dom.js";
+import { placed, svg } from "../core/dom.js";
 
 const DENOMINATIONS = [500000, 100000, 50000, 10000, 2500, 500, 250, 100];
 const TALLEST = 8;

@@ -1,7 +1,7 @@
 // Lays hands out in a given room, as large as they fit, with every card's index showing.
 
 import { CARD, drawCard } from "./cards.js";
-import { classes, placed, svg } from "./dom.js";
+import { classes, placed, svg } from "../core/dom.js";
 
 const TOTAL_HEIGHT = 46;
 const ROW_LENGTHS = [8, 7, 6, 5, 4, 3];

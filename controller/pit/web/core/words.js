@@ -48,3 +48,25 @@ export function evidence(sources) {
   const others = sources.filter((source) => !/^\d/.test(source)).map((source) => SOURCES[source] ?? source);
   return [...others, ...onBoxes].join("; ");
 }
+
+const ACTIONS = {
+  acknowledge: () => "Acknowledged",
+  resolve: ({ outcome }) => `Resolved as ${outcome}`,
+  card_entered: ({ card }) => `Card entered as ${card.replace("T", "10")}`,
+  void_round: () => "Round voided",
+  one_more_round: () => "One more round directed",
+  dealer_change: ({ dealer }) => `Dealer changed${dealer ? ` to ${dealer}` : ""}`,
+  limits: ({ min, max }) => `Limits set at ${money(min)} to ${money(max)}`,
+  open_table: () => "Table opened",
+  close_table: () => "Table closed",
+  flag_chip: ({ uid, flag }) => (flag ? `Chip ${uid} flagged ${flag}` : `Flag lifted from chip ${uid}`),
+};
+
+export function deed(action) {
+  return `${ACTIONS[action.type](action)}${action.by ? ` by ${action.by}` : ""}${action.why ? `: ${action.why}` : ""}`;
+}
+
+export function verifiedBoxes({ verified }) {
+  const boxes = `${verified.length > 1 ? "boxes" : "box"} ${verified.join(", ")}`;
+  return verified.length ? `settlement verified on ${boxes}` : "no settlement verified";
+}

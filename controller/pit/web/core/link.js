@@ -1,11 +1,15 @@
 // The connection to the server. Every connection starts with a snapshot, so none needs to know what the last one saw.
 
+import { query } from "./api.js";
+
 const SILENCE_MS = 3500; // the server speaks every second
 const RETRY_MS = 1000;
 
-export function connect({ events, onEvent, onDead }) {
+/** Returns a function that names the table whose cards to follow, and connects when that changes. */
+export function createLink({ events, onEvent, onDead }) {
   let source;
   let timer;
+  let followed;
 
   function after(ms, action) {
     clearTimeout(timer);
@@ -13,7 +17,8 @@ export function connect({ events, onEvent, onDead }) {
   }
 
   function open() {
-    source = new EventSource("events");
+    source?.close();
+    source = new EventSource(`events?${query({ table: followed })}`);
     source.onerror = drop;
     for (const name of events) source.addEventListener(name, hear);
     after(SILENCE_MS, drop);
@@ -24,7 +29,7 @@ export function connect({ events, onEvent, onDead }) {
     try {
       onEvent(event.type, JSON.parse(event.data));
     } catch (error) {
-      drop(); // a screen that has missed something must not pass for a live one
+      drop(); // a page that could not take in some news must not look live
       throw error;
     }
   }
@@ -35,5 +40,9 @@ export function connect({ events, onEvent, onDead }) {
     onDead();
   }
 
-  open();
+  return (table) => {
+    if (source && table === followed) return;
+    followed = table;
+    open();
+  };
 }

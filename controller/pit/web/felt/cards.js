@@ -1,6 +1,6 @@
 // Playing cards, with an index big enough to read when the next card covers the rest.
 
-import { classes, placed, svg } from "./dom.js";
+import { classes, placed, svg } from "../core/dom.js";
 
 export const CARD = { width: 88, height: 122, indexWidth: 37, indexHeight: 68 };
 
@@ -33,9 +33,19 @@ const HEADGEAR = {
 
 const FACE = { x: 60, y: 61 };
 
-export function drawCard({ card, certain }) {
-  const name = card ? `${rankOf(card)} of ${SUITS[card[1]][0]}` : "unread card";
-  const look = classes("card", card ? SUITS[card[1]][0] : "unread", !certain && "uncertain");
+export function cardName(card) {
+  return card ? `${rankOf(card)} of ${SUITS[card[1]][0]}` : "unread card";
+}
+
+/** A card by itself, to stand among text. */
+export function loneCard(card) {
+  const frame = { class: "lone-card", viewBox: `-3 -3 ${CARD.width + 6} ${CARD.height + 8}` };
+  return svg("svg", frame, drawCard({ card, certain: true }));
+}
+
+export function drawCard({ card, certain, set_aside }) {
+  const name = `${cardName(card)}${set_aside ? ", set aside" : ""}`;
+  const look = classes("card", card ? SUITS[card[1]][0] : "unread", !certain && "uncertain", set_aside && "aside");
   return svg(
     "g",
     { class: look, "data-card": card ?? "" },
@@ -43,6 +53,7 @@ export function drawCard({ card, certain }) {
     svg("rect", { class: "shadow", x: -3, y: -1, width: CARD.width + 4, height: CARD.height + 5, rx: 10 }),
     svg("rect", { class: "stock", width: CARD.width, height: CARD.height, rx: 8 }),
     card ? [index(rankOf(card)), pip(card[1], 19, 53, 1.15), face(card)] : unreadFace(),
+    set_aside && svg("path", { class: "strike", d: `M6 ${CARD.height - 6}L${CARD.width - 6} 6` }),
   );
 }
 

@@ -1,0 +1,1 @@
+"""The past: history, replay and reports. `routes` asks, and `clerk` reads the journals in a process of its own."""

@@ -1,0 +1,107 @@
+// What is known of the floor, built from the server's events. It draws nothing.
+
+const RECENT_SECONDS = 120;
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+export const state = { me: null, now: 0, tables: new Map(), links: new Map(), steps: {}, kept: {} };
+let next = state; // a snapshot is gathered aside, so that the screen never shows half of one
+
+const CHANGES = {
+  snapshot: (_, heading) => (next = { ...heading, tables: new Map(), links: new Map() }),
+  ready: () => (next = Object.assign(state, next)),
+  link: (_, link) => next.links.set(link.name, link),
+  reset: (_, { table }) => next.tables.delete(table),
+  table: (table, summary) => next.tables.set(summary.table, Object.assign(table ?? newTable(summary.table), summary)),
+  detail: Object.assign,
+  view: Object.assign,
+  alert: keepAlert,
+  action: (table, { action }) => (table.actions = [...table.actions, action].slice(-next.kept.actions)),
+  finding(table, finding) {
+    if (finding.state) keepAlert(table, finding);
+    if (finding.kind === "round") table.last_round = finding;
+    if (finding.kind === "unverified") table.unverified = [...table.unverified, finding].slice(-next.kept.unverified);
+  },
+  heartbeat(_, { now, tiles }) {
+    next.now = now;
+    for (const tile of tiles) Object.assign(next.tables.get(tile.table), tile);
+  },
+};
+
+export const EVENTS = Object.keys(CHANGES);
+
+export function apply(event, data) {
+  CHANGES[event](next.tables.get(data.table), data);
+}
+
+function newTable(id) {
+  return {
+    id,
+    alerts: new Map(),
+    unverified: [],
+    actions: [],
+    get now() {
+      return state.now - this.origin;
+    },
+  };
+}
+
+function keepAlert(table, alert) {
+  table.alerts.set(alert.id, alert);
+  const resolved = [...table.alerts.values()].filter((each) => each.state === "resolved");
+  resolved.sort((a, b) => (a.resolved?.t ?? 0) - (b.resolved?.t ?? 0));
+  for (const { id } of resolved.slice(0, -next.kept.resolved)) table.alerts.delete(id);
+}
+
+export function may(right) {
+  return state.me?.rights.includes(right) ?? false;
+}
+
+export function allTables() {
+  return [...state.tables.values()].sort((a, b) => byName(a.id, b.id));
+}
+
+/** The most pressing first, and of equals the newest, whose cards may still be on the felt. */
+export function alertsOf(...tables) {
+  const when = (alert) => state.tables.get(alert.table).origin + alert.t;
+  const alerts = tables.flatMap((table) => [...table.alerts.values()]);
+  return alerts.sort((a, b) => priority(a) - priority(b) || when(b) - when(a) || b.id - a.id);
+}
+
+function priority(alert) {
+  if (alert.state === "resolved") return 5;
+  if (alert.correction) return 4;
+  return (alert.state === "open" ? 0 : 2) + (alert.kind === "violation" ? 0 : 1);
+}
+
+/** Whether it sounds: nobody has seen it, and it has not been put right. */
+export function isCalling(alert) {
+  return alert.state === "open" && !alert.correction;
+}
+
+export function isStanding(alert) {
+  return alert.state !== "resolved" && !alert.correction;
+}
+
+export function isRecent(table, finding) {
+  return table.now - finding.t < RECENT_SECONDS || isOnLayout(table, finding);
+}
+
+export function isOnLayout(table, finding) {
+  return finding.round_start !== null && finding.round_start === table.view?.round_start;
+}
+
+export function brokenLinks() {
+  return [...state.links.values()].filter(({ ok }) => !ok);
+}
+
+export function isCutOff(table) {
+  return !table.reachable || brokenLinks().length > 0;
+}
+
+export function faultsOf(table) {
+  return table.devices.filter(({ ok }) => !ok);
+}
+
+export function lostSources(table) {
+  return faultsOf(table).flatMap(({ sources = [] }) => sources);
+}

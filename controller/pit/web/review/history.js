@@ -1,0 +1,73 @@
+// Past alerts, unverified items, staff actions and rounds, newest first.
+
+import { place, query } from "../core/api.js";
+import { html, link } from "../core/dom.js";
+import { icon } from "../core/icons.js";
+import { citation, deed, money, owed, verifiedBoxes } from "../core/words.js";
+import { roundPlace } from "../live/alerts.js";
+import { filterForm, select, tableAndDates, typed } from "./filters.js";
+import { load } from "./loading.js";
+
+const MOST_ROWS = 1000;
+const SHOWN = Object.entries({ alerts: "Alerts", unverified: "Unverified", actions: "Staff actions", rounds: "Rounds" });
+const STATES = ["open", "acknowledged", "resolved", "upheld", "corrected", "mistaken"];
+const ANY = ["", "Any"];
+
+export function createHistoryScreen({ asked, ...values }) {
+  const form = filterForm(
+    "history",
+    values,
+    select("Look for", "show", SHOWN),
+    tableAndDates(),
+    typed("Dealer or staff", "person"),
+    select("Box", "box", [ANY, ...[..."123456789"].map((box) => [box, box])]),
+    select("State", "state", [ANY, ...STATES.map((name) => [name, name[0].toUpperCase() + name.slice(1)])]),
+    typed("Words or code", "text"),
+  );
+  form.onchange = () => (form.elements.state.disabled = form.elements.show.value !== "alerts");
+  form.onchange();
+  const results = html("div", "results");
+  const leave = load(results, `api/history?${query(values)}`, (found) => drawResults(found, values));
+  return { element: html("div", "review-screen", form, results), leave, title: "History" };
+}
+
+function drawResults({ rows, more, unread }, values) {
+  const longer = link(place("history", { ...values, limit: MOST_ROWS }), "button", "Show more");
+  return [
+    unread.length > 0 && html("p", "problem", `Missing here, because no journal could be read: ${unread.join(", ")}`),
+    rows.length ? html("ol", "rows", rows.map(drawRow)) : html("p", "waiting", "Nothing matches."),
+    more && html("p", "waiting", rows.length < MOST_ROWS ? longer : "There is more. Narrow the dates to see it."),
+  ];
+}
+
+function drawRow(row) {
+  const { kind, title, text, outcome } = describe(row);
+  return html(
+    "li",
+    `row ${kind}`,
+    html("time", "", html("b", "", row.time.slice(11, 19)), row.time.slice(0, 10)),
+    html("span", "", html("b", "", row.table, row.box && ` · Box ${row.box}`), row.dealer),
+    html("span", "what", html("b", "", icon(kind), title), text),
+    html("span", "outcome", outcome),
+    roundPlace(row) ? link(roundPlace(row), "button", "Replay") : html("span", ""),
+  );
+}
+
+function describe(row) {
+  if (row.type) return { kind: "resolved", title: deed({ ...row, why: "" }), text: row.why };
+  if (row.kind === "unverified") return { kind: row.kind, title: "Unverified", text: row.message };
+  if (row.kind === "round") return { kind: "calm", title: `Round, ${verifiedBoxes(row)}`, text: netOf(row) };
+  const answer = row.resolved ?? row.acknowledged;
+  const fate = [row.correction && "Put right on the felt", answer ? deed(answer) : "Not acknowledged"];
+  return {
+    kind: row.kind,
+    title: row.amount ? `${row.title} · ${owed(row.amount)}` : row.title,
+    text: row.kind === "violation" ? `${row.message} (${citation(row)})` : row.message,
+    outcome: fate.filter(Boolean).join(". "),
+  };
+}
+
+function netOf({ net }) {
+  const result = (cents) => (cents ? `${cents > 0 ? "wins" : "loses"} ${money(cents)}` : "stands off");
+  return Object.entries(net).map(([box, cents]) => `Box ${box} ${result(cents)}`).join(" · ");
+}

@@ -1,0 +1,109 @@
+// One round on the layout, a step at a time. It opens at the finding that was tapped.
+
+import { actionButton, answerButtons } from "../actions/buttons.js";
+import { place, query, tablePath } from "../core/api.js";
+import { button, classes, control, html, link, part, redrawing } from "../core/dom.js";
+import { icon } from "../core/icons.js";
+import { state } from "../core/store.js";
+import { deed } from "../core/words.js";
+import { loneCard } from "../felt/cards.js";
+import { createLayout } from "../felt/layout.js";
+import { drawReadings, drawSteps } from "../live/table.js";
+import { load } from "./loading.js";
+
+const MOVES = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function createReplayScreen({ table, start, finding }) {
+  const element = html("div", "replay-frame");
+  const alertNow = () => state.tables.get(table)?.alerts.get(Number(finding));
+  const answers = part("div", "buttons", drawAnswers, () => alertNow() ?? null);
+  const stop = load(element, tablePath(table, `round?${query({ start })}`), (story) =>
+    drawReplay(story, Number(finding), answers.element),
+  );
+
+  function leave() {
+    stop();
+    document.onkeydown = null;
+  }
+
+  return { element, update: answers.refresh, leave, title: `${table} replay` };
+}
+
+function drawAnswers(alert) {
+  const answer = alert?.resolved ?? alert?.acknowledged;
+  return alert && [answer && html("p", "answer", deed(answer)), answerButtons(alert)];
+}
+
+function drawReplay(story, finding, answers) {
+  const { steps } = story;
+  const moment = steps.findIndex(({ entry }) => entry?.id === finding);
+  const layout = createLayout(story.boxes);
+  const [readings, stages] = [html("dl", "readings"), html("ol", "steps")];
+  const [showReadings, showStages] = [redrawing(readings, drawReadings), redrawing(stages, drawSteps)];
+  const rows = steps.map((step, i) => drawStep(step, steps[moment]?.evidence.includes(i), () => go(i)));
+  const list = html("ol", "story", rows, html("li", "settlements", story.settlements.map(({ words }) => html("p", "", words))));
+  const slider = control("input", { type: "range", max: steps.length - 1, ariaLabel: "Step" });
+  const move = (by) => go(slider.valueAsNumber + by);
+
+  function go(wanted) {
+    slider.value = wanted; // which keeps it within the round
+    const at = slider.valueAsNumber;
+    layout.show(steps[at].view, { flagged: breachedBoxes(steps.slice(0, at + 1)), lost: [] });
+    showStages(steps[at].view.step);
+    showReadings({ Dealer: story.dealer || "Not named", Step: `${at + 1} of ${steps.length}`, "Table time": clock(steps[at]) });
+    rows.forEach((row, i) => row.classList.toggle("current", i === at));
+    requestAnimationFrame(() => (list.scrollTop = rows[at].offsetTop - (list.clientHeight - rows[at].clientHeight) / 2));
+  }
+
+  slider.oninput = () => move(0);
+  document.onkeydown = ({ key, target }) => {
+    if (key in MOVES && !target.closest("input, dialog")) move(MOVES[key]);
+  };
+  go(Math.max(moment, 0));
+  const transport = html(
+    "div",
+    "buttons transport",
+    button("First", () => go(0)),
+    button("Back", () => move(-1)),
+    slider,
+    button("Next", () => move(1), "primary"),
+    moment >= 0 && button("To the finding", () => go(moment)),
+    actionButton("card_entered", story.table, { view: fullestView(story) }),
+  );
+  return html(
+    "div",
+    "table-screen replay",
+    html("header", "", drawHeading(story), readings),
+    html("div", "status-slot", html("p", "status past", "Replay, not live", link(place("table", { table: story.table }), "button", "Go live"))),
+    html("section", "play", stages, html("div", "layout-frame", layout.element), transport),
+    html("aside", "notices", list, answers),
+  );
+}
+
+function drawHeading({ table, rules, time }) {
+  const terms = [html("p", "rules", `Round of ${time.slice(0, 10)} ${time.slice(11, 19)}`), html("p", "", rules)];
+  return html("div", "heading", html("h1", "", table), html("div", "terms", terms));
+}
+
+function drawStep(step, isEvidence, show) {
+  const { kind, title, message } = step.entry?.finding ?? {};
+  const words = title ? [html("b", "", icon(kind), title), message] : step.words[0];
+  const picture = step.step === "card" && !step.withheld && loneCard(step.card);
+  const content = [html("time", "", clock(step)), picture, html("span", "", words)];
+  return html("li", classes(kind), button([content, isEvidence && html("small", "", "evidence")], show));
+}
+
+/** To a tenth of a second, as the table's own clock showed it. */
+function clock({ time }) {
+  return `${time.slice(11, 19)}.${time[19] === "." ? time[20] : 0}`;
+}
+
+function breachedBoxes(steps) {
+  const findings = steps.flatMap(({ entry }) => entry?.finding ?? []);
+  const mended = (breach) => findings.some(({ kind, code, box }) => kind === "corrected" && code === breach.code && box === breach.box);
+  return findings.filter((each) => each.kind === "violation" && !mended(each)).map(({ box }) => box);
+}
+
+function fullestView({ steps, start }) {
+  return steps.findLast(({ view }) => view.round_start === start && view.dealer.cards.length)?.view;
+}
