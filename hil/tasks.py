@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
+from hil.errors import RigError
+
 Result = TypeVar("Result")
 
 
@@ -37,4 +39,9 @@ async def _cancel_on_signal(work: Coroutine[Any, Any, Result]) -> Result:
 
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, cancel_once)
-    return await task
+    try:
+        return await task
+    except RigError:
+        if task.cancelling():  # Ctrl-C reaches the controllers too, and one may be seen to end first
+            raise asyncio.CancelledError from None
+        raise

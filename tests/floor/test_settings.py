@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from controller.errors import InputError
 from controller.floor.connection import Connection
 from controller.floor.settings import BrokerSection, load_pit_config
 from hil.bench.floor import Broker, free_port
@@ -20,6 +21,13 @@ CONFIG = Path(__file__).parents[2] / "config"
 def test_tls_is_the_default_beyond_loopback(host, tls, port):
     broker = BrokerSection(host).resolved(Path())
     assert (broker.tls, broker.port) == (tls, port)
+
+
+@pytest.mark.parametrize("host", ["", "pit:8883", "mqtt://pit", "pit ."])
+def test_a_host_stands_alone(tmp_path, host):
+    (config := tmp_path / "pit.toml").write_text(f'[broker]\nhost = "{host}"')
+    with pytest.raises(InputError, match="broker: `host` must be a name or an address alone"):
+        load_pit_config(config)
 
 
 def test_the_example_loads():
