@@ -95,6 +95,21 @@ def test_every_simulated_fault_is_one_alert_under_full(rules):
     assert len({each.mistake.name for each in faulty}) > len(FAULTS) / 2
 
 
+@pytest.mark.parametrize(
+    ("fit_out", "caught", "named", "stated"), [("dealer", 0.88, 0.82, 0.88), ("bare", 0.75, 0.55, 0.82)]
+)
+def test_fewer_sensors_still_catch_most_faults(fit_out, caught, named, stated):
+    rounds, table, lines = simulated(250, fit_out, seed=7, fault_rate=0.4)
+    findings = judged(table, lines)
+    alerts = by_round(rounds, findings, Violation)
+    faulty = sum(bool(each.mistake) for each in rounds)
+    assert all(played.mistake for played, _ in alerts)
+    assert caught * faulty <= len({played.start for played, _ in alerts}) >= len(alerts) / 1.05
+    assert sum(each.code in played.mistake.codes for played, each in alerts) >= named * faulty
+    results = [each for played, each in by_round(rounds, findings, RoundResult) if not played.mistake]
+    assert sum(len(each.net) for each in results) >= stated * sum(len(each.net) for each in rounds if not each.mistake)
+
+
 @every_fit_out
 def test_a_trace_cut_short_gives_the_same_findings_up_to_the_cut(fit_out):
     _, table, lines = simulated(8, fit_out, seed=3, fault_rate=0.5, players=3)

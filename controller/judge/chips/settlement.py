@@ -76,7 +76,12 @@ class _Settlement:
             if stack.held or (value > max(terms.staked, terms.due, *terms.passing) and terms.due <= terms.staked):
                 self._fit.hinted = min(self._fit.hinted, stack.first)
             return False
-        self._accuse(stack, later)
+        if value < terms.due and any(
+            terms.decided < t < stack.first and self._is_due(seen) for t, seen in self._spot.glimpses
+        ):
+            self._verify()  # it was paid in full, and the player has taken part
+        else:
+            self._accuse(stack, later)
         return True
 
     def _is_due(self, value: int) -> bool:
