@@ -51,8 +51,8 @@ class Floor:
             self.feed.publish(event, data, followers_of=board.id if event == "detail" else None)
 
     def show_link(self, name: str, ok: bool, problem: str = "") -> None:
-        """Something that every table's news passes through, such as the broker."""
-        link = {"name": name, "ok": ok, "problem": problem}
+        """Something that the server depends on. Without the one named `broker`, every table is cut off."""
+        link = {"name": name, "ok": ok, "problem": problem, "carries_tables": name == "broker"}
         if link != self.links.get(name):
             self.links[name] = link
             self.feed.publish("link", link)

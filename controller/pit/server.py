@@ -80,7 +80,7 @@ async def _listen(runner: web.AppRunner, screen: ScreenSection) -> None:
     try:
         await web.TCPSite(runner, screen.host, screen.port, ssl_context=_tls(screen)).start()
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise InputError(
             f"The pit screen cannot use port {screen.port} of {screen.host}: {cause}."
             " Choose another port or host, or stop the program that has it."

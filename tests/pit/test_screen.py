@@ -1,31 +1,12 @@
-from contextlib import ExitStack
 from threading import Event
 
-import pytest
 from playwright.sync_api import expect
 from yarl import URL
 
-from controller.pit.board import KEPT
+from controller.trace.lines import Resolve
 from drivers.observations import DeviceStatus
 from tests.pit import samples
 from tests.pit.samples import box, hand, view, violation
-
-
-@pytest.fixture
-def open_screen(page):
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
-
-    def open_(**settings):
-        served = stack.enter_context(samples.Served(samples.board(**settings)))
-        page.goto(served.url)
-        expect(page.locator("body")).to_have_attribute("data-link", "live")
-        return served
-
-    with ExitStack() as stack:
-        yield open_
-    assert errors == []
 
 
 def test_an_alert_tells_everything_in_table_time_and_can_be_corrected(page, open_screen):
@@ -86,7 +67,7 @@ def test_markup_stays_text(page, open_screen):
     expect(page.locator("img")).to_have_count(0)
 
 
-def test_a_lost_server_shows_and_nothing_is_missed_or_doubled(page, open_screen):
+def test_a_lost_server_shows_and_nothing_is_missed_or_doubled(page, open_screen, serve):
     screen = open_screen()
     screen.show(finding=violation(box=1))
     expect(page.locator(".alert")).to_have_count(1)
@@ -94,10 +75,10 @@ def test_a_lost_server_shows_and_nothing_is_missed_or_doubled(page, open_screen)
     screen.close()
     expect(page.locator("#dead-link")).to_be_visible()
 
-    screen.board.show_finding(violation(box=2))
-    with samples.Served(screen.board, URL(screen.url).port):
-        expect(page.locator(".alert .place")).to_have_text(["BJ01 · Box 2", "BJ01 · Box 1"])
-        expect(page.locator("#dead-link")).to_be_hidden()
+    screen.desk.board.show_finding(violation(box=2))
+    serve(screen.desk, port=URL(screen.url).port)
+    expect(page.locator(".alert .place")).to_have_text(["BJ01 · Box 2", "BJ01 · Box 1"])
+    expect(page.locator("#dead-link")).to_be_hidden()
 
 
 def test_a_hung_controller_shows_although_its_socket_is_open(page, open_screen):
@@ -112,12 +93,41 @@ def test_a_hung_controller_shows_although_its_socket_is_open(page, open_screen):
     expect(page.locator("#dead-link")).to_be_hidden()
 
 
-def test_the_page_does_not_grow_and_says_what_it_dropped(page, open_screen):
+def test_the_page_does_not_grow_yet_every_unresolved_alert_can_be_reached(page, open_screen):
     screen = open_screen()
-    for _ in range(KEPT["alerts"] + 5):
+    for number in range(1, 156):
         screen.show(finding=violation())
-    expect(page.locator(".unlisted")).to_have_text("5 earlier, no longer listed")
-    expect(page.locator(".alert")).to_have_count(KEPT["alerts"])
+        if number <= 100:
+            screen.show(action=Resolve(number, number, "upheld"))
+    more = page.get_by_role("button", name="Show more (10 not listed)")
+    expect(more).to_be_visible()
+    expect(page.locator(".alert")).to_have_count(50)
+    more.click()
+    expect(page.locator(".alert.violation")).to_have_count(55)
+    expect(page.locator(".alert.resolved")).to_have_count(5)
+
+
+def test_the_floor_puts_trouble_first_and_shows_each_lost_link(page, open_screen):
+    screen = open_screen(*(samples.Desk(samples.board(name=f"BJ{number}")) for number in range(8, 13)))
+    expect(page.locator(".tile-name")).to_have_text(["BJ8", "BJ9", "BJ10", "BJ11", "BJ12"])
+    screen.show("BJ12", view=view(box(3, hand("AH QS", 21)), dealer_name="<b>Ana</b>"), finding=violation())
+    screen.show("BJ10", finding=samples.warning())
+    screen.show("BJ11", link=False)
+    expect(page.locator(".tile-name")).to_have_text(["BJ12", "BJ11", "BJ10", "BJ8", "BJ9"])
+    expect(page.locator(".alert .place")).to_have_text(["BJ12 · Box 3", "BJ10"])
+    page.locator(".tile", has_text="<b>Ana</b>").click()
+    expect(page.locator("[data-box='3'] .card")).to_have_count(2)
+    expect(page.locator("nav")).to_contain_text("1 new alert1 table with no link")
+    page.go_back()
+    page.locator(".tile", has_text="No link").click()
+    expect(page.locator("#dead-link")).to_contain_text("No link to BJ11")
+    page.go_back()
+    screen.loop.call_soon_threadsafe(screen.floor.show_link, "pit server's disk", False, "It is nearly full.")
+    expect(page.locator("nav .fault")).to_contain_text("nearly full")
+    expect(page.locator(".tile.calm")).to_have_count(2)
+    screen.loop.call_soon_threadsafe(screen.floor.show_link, "broker", False, "Connection refused.")
+    expect(page.locator("#dead-link")).to_contain_text("No link to the broker")
+    expect(page.locator(".tile.calm")).to_have_count(0)
 
 
 def test_a_crowded_table_fits_a_wall_a_tablet_and_a_phone(page, open_screen):

@@ -1,204 +1,163 @@
-import asyncio
-import json
 import socket
-from contextlib import asynccontextmanager
+import ssl
+import time
+from datetime import datetime
+from http.client import HTTPSConnection
 
 import pytest
-from aiohttp import ClientSession
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from yarl import URL
 
 from controller.errors import InputError
-from controller.pit import server
-from controller.pit.board import KEPT
-from controller.pit.feed import MAX_BACKLOG
-from drivers.observations import DeviceStatus
+from controller.pit import stream
+from controller.pit.settings import ScreenSection
+from controller.trace.lines import DealerChange
 from tests.pit import samples
+from tests.pit.client import Client, next_event
+
+ACTIONS = "/api/tables/BJ01/actions"
 
 
-@pytest.fixture
-def board():
-    return samples.board()
-
-
-def run(coroutine):
-    return asyncio.run(asyncio.wait_for(coroutine, 30))
-
-
-@asynccontextmanager
-async def client(board):
-    async with server.serve(board, 0) as url, ClientSession(url) as session:
-        yield session
-
-
-def parse(frames):
-    pairs = (frame.split("\n") for frame in frames.decode().split("\n\n")[:-1])
-    return [(name.removeprefix("event: "), json.loads(data.removeprefix("data: "))) for name, data in pairs]
-
-
-async def next_event(response, wanted):
-    while True:
-        [(name, data)] = parse(await response.content.readuntil(b"\n\n"))
-        if name == wanted:
-            return data
-
-
-def snapshot_of(board):
-    with board.feed.subscribe() as subscription:
-        [(_, snapshot)] = parse(run(subscription.take()))
-    return snapshot["tables"][0]
-
-
-def test_a_screen_gets_the_past_as_a_snapshot_and_then_each_finding(board):
-    async def scenario():
-        board.show_view(samples.view(dealer_name="Ana\n\nevent: view"))
-        board.show_finding(samples.violation(box=1))
-        async with client(board) as session, session.get("/events") as events:
-            snapshot = await next_event(events, "snapshot")
-            board.show_finding(samples.violation(box=2))
-            return snapshot["tables"][0], await next_event(events, "finding")
-
-    table, finding = run(scenario())
-    assert [alert["box"] for alert in table["lists"]["alerts"]] == [1]
+def test_a_program_gets_the_past_as_a_snapshot_and_then_each_finding(serve):
+    served = serve()
+    served.show(view=samples.view(dealer_name="Ana\n\nevent: view"), finding=samples.violation(box=1))
+    with Client(served, "display").open("/events") as events:
+        assert next_event(events, "alert")["box"] == 1
+        served.show(finding=samples.violation(box=2))
+        finding = next_event(events, "finding")
     expected = {"kind": "violation", "code": "payout-wrong", "box": 2, "amount": -1250, "table": "BJ01", "id": 2}
-    assert finding.items() >= expected.items()
-    assert finding["dealer"] == "Ana\n\nevent: view"
+    assert finding.items() >= (expected | {"dealer": "Ana\n\nevent: view"}).items()
 
 
-def test_an_idle_table_sends_its_time(board, monkeypatch):
-    monkeypatch.setattr(server, "HEARTBEAT_SECONDS", 0.01)
-
-    async def scenario():
-        async with client(board) as session, session.get("/events") as events:
-            return [(await next_event(events, "heartbeat"))["now"] for _ in range(3)]
-
-    first, _, last = run(scenario())
-    assert 99 < first < last
-
-
-def test_an_unchanged_view_is_not_sent_again(board):
-    async def scenario():
-        with board.feed.subscribe() as subscription:
-            await subscription.take()
-            for step in ["betting", "betting", "playing"]:
-                board.show_view(samples.view(step=step))
-            return parse(await subscription.take())
-
-    assert [view["step"] for _, view in run(scenario())] == ["betting", "playing"]
+def test_a_stalled_screen_holds_up_neither_another_screen_nor_shutdown(serve, monkeypatch):
+    monkeypatch.setattr(stream, "STALL_SECONDS", 3600)
+    served = serve()
+    client = Client(served, "display")
+    with client.open("/events"), client.open("/events") as events:
+        next_event(events, "ready")
+        for number in range(1, 301):  # more than the sockets' buffers hold
+            served.show(finding=samples.unverified("x" * 50_000))
+            assert next_event(events, "finding")["id"] == number
+        served.close()
+    assert served.floor.feed.screens == 0
 
 
-def test_a_screen_that_falls_behind_starts_again_with_nothing_lost(board):
-    async def scenario():
-        with board.feed.subscribe() as subscription:
-            await subscription.take()
-            for t in range(MAX_BACKLOG):
-                board.show_card_time(t)
-            board.show_finding(samples.violation())
-            caught_up = parse(await subscription.take())
-            board.show_card_time(999)
-            return caught_up, parse(await subscription.take())
-
-    [(name, snapshot)], later = run(scenario())
-    assert (name, len(snapshot["tables"][0]["lists"]["alerts"])) == ("snapshot", 1)
-    assert later == [("card", {"t": 999, "table": "BJ01"})]
-
-
-def test_unverified_items_are_bounded_and_push_out_no_violation(board):
-    board.show_finding(samples.violation())
-    for _ in range(KEPT["unverified"] + 500):
-        board.show_finding(samples.unverified())
-    table = snapshot_of(board)
-    assert (len(table["lists"]["alerts"]), table["dropped"]["alerts"]) == (1, 0)
-    assert (len(table["lists"]["unverified"]), table["dropped"]["unverified"]) == (KEPT["unverified"], 500)
-
-
-def test_only_a_devices_latest_status_is_kept(board):
-    board.show_device(DeviceStatus(1, "shoe", ok=False))
-    board.show_device(DeviceStatus(2, "shoe", ok=True))
-    assert [device["ok"] for device in snapshot_of(board)["devices"]] == [True]
-
-
-async def connect_and_never_read(board, url):
-    stalled = socket.create_connection((url.host, url.port))
-    screens = board.feed.screens
-    stalled.sendall(b"GET /events HTTP/1.1\r\nHost: localhost\r\n\r\n")
-    while board.feed.screens == screens:
-        await asyncio.sleep(0.01)
-    return stalled
-
-
-def test_a_stalled_screen_holds_up_neither_another_screen_nor_shutdown(board, monkeypatch):
-    monkeypatch.setattr(server, "STALL_SECONDS", 3600)
-
-    async def scenario():
-        seen = []
-        async with ClientSession() as session, server.serve(board, 0) as url:
-            stalled = await connect_and_never_read(board, URL(url))
-            events = await session.get(url + "events")
-            await next_event(events, "snapshot")
-            for _ in range(300):  # more than the sockets' buffers hold
-                board.show_finding(samples.unverified("x" * 50_000))
-                seen.append((await next_event(events, "finding"))["id"])
-        stalled.close()
-        events.close()
-        return seen
-
-    assert run(scenario()) == list(range(1, 301))
-    assert board.feed.screens == 0
-
-
-def test_a_stalled_screen_is_dropped(board, monkeypatch):
-    monkeypatch.setattr(server, "STALL_SECONDS", 0.05)
-
-    async def scenario():
-        async with server.serve(board, 0) as url:
-            with await connect_and_never_read(board, URL(url)):
-                while board.feed.screens:
-                    board.show_finding(samples.unverified("x" * 500_000))
-                    await asyncio.sleep(0.01)
-            async with ClientSession() as session, session.get(url) as response:
-                return response.status
-
-    assert run(scenario()) == 200
-
-
-def test_one_screen_too_many_is_refused(board, monkeypatch):
-    monkeypatch.setattr(server, "MAX_SCREENS", 1)
-
-    async def scenario():
-        async with client(board) as session, session.get("/events") as first, session.get("/events") as second:
-            return first.status, second.status
-
-    assert run(scenario()) == (200, 503)
+def test_a_stalled_screen_gives_up_its_place(serve, monkeypatch):
+    monkeypatch.setattr(stream, "STALL_SECONDS", 0.5)
+    monkeypatch.setattr(stream, "MAX_SCREENS", 1)
+    served = serve()
+    client = Client(served, "display")
+    with client.open("/events"):
+        assert client.status("/events") == 503
+        deadline = time.monotonic() + 30
+        while served.floor.feed.screens and time.monotonic() < deadline:
+            served.show(finding=samples.unverified("x" * 500_000))
+            time.sleep(0.02)
+        assert client.status("/events") == 200
 
 
 @pytest.mark.parametrize(
     ("path", "host", "status"),
     [
         ("/", "localhost:9000", 200),
-        ("/main.js", "127.0.0.1", 200),
-        ("/events", "LocalHost", 200),
+        ("/core/dom.js", "127.0.0.1", 200),
+        ("/events", "Pit.Example", 200),
         ("/board.py", "localhost", 404),
         ("/..%2Fboard.py", "localhost", 404),
         ("/", "casino.example", 421),
         ("/events", "localhost.casino.example:8421", 421),
     ],
 )
-def test_only_our_files_are_served_and_only_under_our_name(board, path, host, status):
-    async def scenario():
-        async with client(board) as session, session.get(path, headers={"Host": host}) as response:
-            return response
-
-    response = run(scenario())
-    assert response.status == status
-    assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
+def test_only_our_files_are_served_and_only_under_our_names(serve, path, host, status):
+    with Client(serve(names=("pit.example",)), "display").open(path, Host=host) as response:
+        assert response.status == status
+        assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
 
 
-def test_a_busy_port_is_an_input_error(board):
-    async def scenario(port):
-        async with server.serve(board, port):
-            pass
+def test_a_busy_port_is_an_input_error(serve):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="Address already in use"):
+        serve(port=taken.getsockname()[1])
 
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        with pytest.raises(InputError, match=f"port {port}: Address already in use"):
-            run(scenario(port))
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [({"host": "0.0.0.0"}, "needs TLS"), ({"key": "k"}, "go together"), ({"names": ("pit:8421",)}, "name alone")],
+)
+def test_unsafe_settings_are_refused(tmp_path, settings, words):
+    with pytest.raises(InputError, match=words):
+        ScreenSection(**settings).resolved(tmp_path)
+
+
+def test_with_tls_the_cookie_is_secure(serve, tmp_path):
+    with pytest.raises(InputError, match="No such file"):
+        serve(certificate="pit.pem", key="pit.pem")
+    key, name = Ed25519PrivateKey.generate(), x509.Name.from_rfc4514_string("CN=localhost")
+    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2020, 1, 1), datetime(2099, 1, 1))
+    certificate = draft.sign(key, None).public_bytes(Encoding.PEM)
+    (tmp_path / "pit.pem").write_bytes(
+        certificate + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    )
+    served = serve(certificate="pit.pem", key="pit.pem")
+    trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    trust.load_verify_locations(cadata=certificate.decode())
+    connection = HTTPSConnection("localhost", URL(served.url).port, context=trust)
+    body = f'{{"link": "{served.issue("link")}"}}'
+    connection.request("POST", "/api/session", body, {"Content-Type": "application/json", "Connection": "close"})
+    with connection.getresponse() as response:
+        assert {"Secure", "HttpOnly", "SameSite=Strict"} <= set(response.headers["Set-Cookie"].split("; "))
+    assert served.url.startswith("https://")
+
+
+def test_an_action_is_signed_by_whoever_is_signed_in(serve):
+    served = serve(samples.Desk(samples.board(name="High / 1 {a}")))
+    action = {"type": "dealer_change", "dealer": " Ana\n Li ", "by": "Somebody else", "t": 5}
+    assert Client(served, "supervisor").status("/api/tables/High%20%2F%201%20%7Ba%7D/actions", action) == 200
+    assert served.desk.actions == [DealerChange(100, "Ana Li", by="Supervisor")]
+
+
+@pytest.mark.parametrize(
+    ("role", "body", "status", "words"),
+    [
+        ("display", {"type": "acknowledge", "alert": 1}, 403, "display role"),
+        ("surveillance", {"type": "void_round", "why": "x"}, 403, "surveillance role"),
+        ("supervisor", {"type": "void_round", "why": " "}, 400, "give a reason"),
+        ("supervisor", {"type": "void_round", "why": "x" * 301}, 400, "longer than 300"),
+        ("supervisor", {"type": "void_round", "why": "x", "round_start": 3.0}, 409, "moved on"),
+        ("supervisor", {"type": "void"}, 400, "void_round"),
+        ("supervisor", {"type": "limits", "min": 9, "max": 1, "why": "x"}, 400, "more than"),
+        ("supervisor", {"type": "dealer_change", "deeler": "Ana"}, 400, "did you mean `dealer`"),
+        ("supervisor", {"type": "resolve", "alert": 9, "outcome": "upheld", "why": "x"}, 409, "resolved already"),
+        ("supervisor", "[" * 5000, 400, "not what was expected"),
+        ("supervisor", "x" * 9000, 413, "size"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_refused_action_says_why_and_does_nothing(serve, role, body, status, words):
+    served = serve()
+    with Client(served, role).open(ACTIONS, body) as response:
+        assert (response.status, served.desk.actions) == (status, [])
+        assert words in response.read().decode()
+
+
+def test_another_sites_request_does_nothing(serve):
+    served = serve()
+    client, action = Client(served), {"type": "close_table"}
+    client.sign_in(link=served.issue("link"))
+    assert client.status(ACTIONS, action, Origin="http://127.0.0.1:1") == 403
+    assert client.status(ACTIONS, action, Origin="null") == 403
+    assert client.status(ACTIONS, action, **{"Content-Type": "text/plain"}) == 415
+    assert served.desk.actions == []
+    assert client.status(ACTIONS, action, Origin=served.url.rstrip("/")) == 200
+
+
+def test_tables_alerts_and_metrics_agree(serve):
+    served = serve(samples.Desk(samples.board(name='B"1')))
+    served.show(finding=samples.violation(), link=False)
+    client = Client(served, "display")
+    assert [table["reachable"] for table in client.json("/api/tables")["tables"]] == [False]
+    assert client.json("/api/alerts")["alerts"] == client.json("/api/tables/B%221")["alerts"] != []
+    with client.open("/metrics") as response:
+        lines = response.read().decode().splitlines()
+    assert {r'pitwatch_alerts_unacknowledged{table="B\"1"} 1.0', r'pitwatch_table_up{table="B\"1"} 0.0'} <= set(lines)

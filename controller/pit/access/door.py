@@ -83,7 +83,8 @@ class Door:
 
     async def _by_link(self, link: str) -> Member:
         member = await _ask(self._staff.holder, link, "link")
-        if not (member and await _ask(self._staff.revoke, link)):
+        first_use = await _ask(self._staff.revoke, link) if member else False
+        if not (member and first_use):
             raise web.HTTPUnauthorized(text="That link has been used, or is more than an hour old.")
         return member
 

@@ -61,7 +61,7 @@ export const FORMS = {
   },
   flag_chip: {
     label: "Flag a chip",
-    hint: () => "A flagged chip raises an alert when it is wagered.",
+    hint: () => "A flagged chip raises an alert when it is wagered at this table. For every table, use the chip register.",
     fields: () => [input("The chip's tag number (UID)", { name: "uid", maxLength: 64 }), choice("Flag", "flag", FLAGS)],
     read: ({ uid, flag }) => ({ uid, flag }),
   },

@@ -95,7 +95,7 @@ export function brokenLinks() {
 }
 
 export function isCutOff(table) {
-  return !table.reachable || brokenLinks().length > 0;
+  return !table.reachable || brokenLinks().some(({ carries_tables }) => carries_tables);
 }
 
 export function faultsOf(table) {

@@ -35,11 +35,11 @@ export function createAlerts() {
   return { element, update };
 }
 
-function keyOf({ table, id, state, correction }) {
-  return `${table} ${id} ${state} ${correction?.id}`;
+function keyOf(alert) {
+  return [alert.table, alert.id, alert.t, alert.state, alert.correction?.id, state.me?.role].join(" ");
 }
 
-export function kindOf(alert) {
+function kindOf(alert) {
   return alert.state === "resolved" ? "resolved" : alert.correction ? "corrected" : alert.kind;
 }
 

@@ -18,8 +18,10 @@ export function updateBar(connected, screen, route) {
   const outage = connected ? outageBeyond(screen?.table) : ownOutage(tables);
   const lost = connected ? tables.filter(isCutOff).length : Infinity;
   const elsewhere = route === "" ? [] : calling.filter(({ table }) => table !== screen?.table?.id);
-  const cut = screen?.title === "Floor" ? 0 : tables.filter(isCutOff).length;
-  showBar({ route, me: state.me, one: tables.length === 1, calling: elsewhere.length, cut, blocked: isBlocked() });
+  const cut = route === "" ? 0 : tables.filter(isCutOff).length;
+  const faults = brokenLinks().filter(({ carries_tables }) => !carries_tables);
+  const news = { calling: elsewhere.length, cut, faults, blocked: isBlocked() };
+  showBar({ route, me: state.me, one: tables.length === 1, ...news });
   showBanner(outage);
   document.body.dataset.link = outage ? "dead" : "live";
   const name = outage ? "NO LINK" : `${calling.length ? `(${calling.length}) ` : ""}${screen?.title}`;
@@ -35,7 +37,7 @@ function ownOutage([table]) {
 }
 
 function outageBeyond(table) {
-  const [broken] = brokenLinks();
+  const broken = brokenLinks().find(({ carries_tables }) => carries_tables);
   if (broken) return [`the ${broken.name}`, `No table's news can reach this screen. ${broken.problem}`];
   return table && !table.reachable ? [table.id, "What is below is out of date. Watch the table yourself."] : null;
 }
@@ -44,7 +46,7 @@ function drawBanner(outage) {
   return outage && [html("strong", "", `No link to ${outage[0]}`), html("span", "", outage[1])];
 }
 
-function drawBar({ route, me, one, calling, cut, blocked }) {
+function drawBar({ route, me, one, calling, cut, faults, blocked }) {
   const tab = (name, label) => link(place(name), classes("tab", route === name && "current"), label);
   return [
     html("b", "brand", "Pitwatch"),
@@ -56,6 +58,7 @@ function drawBar({ route, me, one, calling, cut, blocked }) {
     blocked && button([icon("muted"), "Sound is blocked: tap to allow"], null, "pill warning"),
     me && html("span", "me", `${me.name} · ${me.role}`),
     me && me.role !== "display" && button("Sign out", signOut, "tab"), // a stray touch must not blind a wall display
+    faults.map(({ name, problem }) => html("p", "server-fault fault", icon("fault"), `Fault on the ${name}: ${problem}`)),
   ];
 }
 

@@ -3,6 +3,7 @@
 import { place, query } from "../core/api.js";
 import { html, link } from "../core/dom.js";
 import { icon } from "../core/icons.js";
+import { isStanding } from "../core/store.js";
 import { citation, deed, money, owed, verifiedBoxes } from "../core/words.js";
 import { roundPlace } from "../live/alerts.js";
 import { filterForm, select, tableAndDates, typed } from "./filters.js";
@@ -61,7 +62,7 @@ function describe(row) {
   const fate = [row.correction && "Put right on the felt", answer ? deed(answer) : "Not acknowledged"];
   return {
     kind: row.kind,
-    title: row.amount ? `${row.title} · ${owed(row.amount)}` : row.title,
+    title: row.amount && isStanding(row) ? `${row.title} · ${owed(row.amount)}` : row.title,
     text: row.kind === "violation" ? `${row.message} (${citation(row)})` : row.message,
     outcome: fate.filter(Boolean).join(". "),
   };
