@@ -121,6 +121,20 @@ async def test_a_table_whose_disk_is_full_still_alerts_the_pit_and_only_once(tmp
         )
 
 
+async def test_a_pit_whose_disk_is_full_says_so_and_still_alerts_and_catches_up(tmp_path, monkeypatch):
+    async with joined(tmp_path) as (pit, table):
+        with monkeypatch.context() as full:
+            full.setattr("controller.floor.mirror.MOST_UNSAVED", 3)
+            full.setattr(pit.table.follower.mirror._store, "append", Mock(side_effect=OSError("no room")))
+            alert = await table.play_to_alert()
+            await pit.settle()
+            assert (pit.alerts, "no room" in pit.fault) == ([alert], True)
+        pit.far._pulse()
+        await pit.settle()
+        assert (records(pit.path), pit.fault) == (records(table.journal), "")
+        assert pit.table.board.findings_shown == table.board.findings_shown
+
+
 @pytest.mark.parametrize("delay", ["time", "reconnection"])
 async def test_a_late_action_is_refused(tmp_path, delay):
     async with joined(tmp_path) as (pit, table):
