@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from controller.judge.chips.tracker import Felt, Spot, Stack
 from controller.judge.readings import DEALER, Drawn
-from controller.judge.timing import BETWEEN_ROUNDS, DEAL_BEAT, GRACE, NEVER
+from controller.judge.timing import BETWEEN_ROUNDS, DEAL_BEAT, GRACE, NEVER, SLOW_BEAT
 
 _TOO_MANY_FOR_CHANCE = 3  # stakes: seven cards at the pace of a deal, after a settlement
 
@@ -30,21 +30,39 @@ def may_start_round(cards: Sequence[Drawn], place: int) -> bool:
     return after_pause(cards, place) and seat != DEALER and (seat is None or before in (None, DEALER))
 
 
-def likeness(cards: Sequence[Drawn], felt: Felt, since: float, now: float) -> Likeness:
-    """How much the start of `cards` looks like a first deal. `since` is when the card before them came."""
+def likeness(cards: Sequence[Drawn], felt: Felt, since: float, now: float, patient: bool) -> Likeness:
+    """How much the start of `cards` looks like a first deal. `since` is when the card before them came.
+
+    With `patient`, a slow deal counts too, where a table has nothing but the chips to mark its rounds.
+    """
     start = cards[0].t
     stakes = [(spot, stack) for spot in felt.bets if (stack := _stake(spot, start))]
-    length = 1
-    while length < len(cards) and cards[length].t - cards[length - 1].t <= DEAL_BEAT:
-        length += 1
-    if not stakes or length <= 2 * len(stakes):
-        return Likeness.UNDER_WAY if length == len(cards) and now < cards[-1].t + DEAL_BEAT else Likeness.NONE
-    to_dealer = [place for place, card in enumerate(cards[: 2 * len(stakes) + 1]) if card.seat == DEALER]
-    if to_dealer == [len(stakes)] and cards[0].seat and cards[2 * len(stakes)].seat:
-        return Likeness.EVIDENT
     fresh = any(_is_fresh(spot, stack, since) for spot, stack in stakes)
-    cleared = since == -NEVER or sum(_lost_chips(spot, since, start) for spot in felt.bets) > 1
-    return Likeness.EVIDENT if fresh or (cleared and len(stakes) >= _TOO_MANY_FOR_CHANCE) else Likeness.LIKELY
+    cleared = sum(_lost_chips(spot, since, start) for spot in felt.bets)
+    rhythm = _rhythm(cards, len(stakes), DEAL_BEAT, now)
+    if rhythm is Likeness.NONE and patient and not cards[0].watched and (fresh or cleared):
+        return _rhythm(cards, len(stakes), SLOW_BEAT, now)
+    if rhythm is not Likeness.LIKELY:
+        return rhythm
+    many = len(stakes) >= _TOO_MANY_FOR_CHANCE and (cleared > 1 or since == -NEVER)
+    return Likeness.EVIDENT if fresh or many or _sensed(cards, len(stakes)) else Likeness.LIKELY
+
+
+def _rhythm(cards: Sequence[Drawn], stakes: int, beat: float, now: float) -> Likeness:
+    length = 1
+    while length < len(cards) and cards[length].t - cards[length - 1].t <= beat:
+        length += 1
+    if 0 < 2 * stakes < length:
+        return Likeness.LIKELY
+    return Likeness.UNDER_WAY if length == len(cards) and now < cards[-1].t + beat else Likeness.NONE
+
+
+def _sensed(cards: Sequence[Drawn], stakes: int) -> bool:
+    """Whether pulses put the dealer's card in the middle of the deal, with boxes at both ends."""
+    deal = cards[: 2 * stakes + 1]
+    return [place for place, card in enumerate(deal) if card.seat == DEALER] == [stakes] and all(
+        (deal[0].seat, deal[-1].seat)
+    )
 
 
 def all_stakes_fresh(felt: Felt, start: float) -> bool:

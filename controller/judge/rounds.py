@@ -6,35 +6,16 @@ opens a rival that starts there, and the chips and cards that follow decide betw
 
 from collections import deque
 
-from msgspec.structs import replace
-
-from controller.judge.deals import Likeness, after_pause, all_stakes_fresh, likeness, may_start_round
+from controller.judge.candidate import Candidate
+from controller.judge.deals import Likeness, all_stakes_fresh
 from controller.judge.findings import Finding
-from controller.judge.readings import DEALER, Drawn
-from controller.judge.results import results, settlement_seen
-from controller.judge.round import MOST_CARDS, Round
+from controller.judge.readings import Drawn
+from controller.judge.round import MOST_CARDS
 from controller.judge.search import Setting
-from controller.judge.timing import AFTER_SWEEP, BETWEEN_ROUNDS, CLEARED, DEAL_BEAT, IDLE, NEVER
+from controller.judge.timing import AFTER_SWEEP, BETWEEN_ROUNDS, DEAL_BEAT, IDLE, NEVER, SLOW_BEAT
 from controller.judge.wording import Wording, unverified
 
 ROUNDS_KEPT = 10
-_ENOUGH_FOR_A_DEAL = 3
-
-
-class Candidate(Round):
-    """A round, with the grounds for thinking that it starts where it does."""
-
-    def __init__(self, setting: Setting, wording: Wording, cards: list[Drawn], previous_card: float) -> None:
-        super().__init__(setting, wording, cards)
-        self.previous_card = previous_card
-        self.trusted = True  # unless it is, a breach in it may only mean that it starts elsewhere
-        self.start_unseen = False
-        self.follows_settlement = False
-        self.follows_stray = False
-        self.owed: list[Finding] = []  # the results of the rounds before it, if it does start here
-        self.could_end: set[int] = set()  # the places of the cards before which it could have been dealt out
-        self.burnt: Drawn | None = None  # a card just before it that was taken for a burn card
-        self.announced = False
 
 
 class Rounds:
@@ -86,7 +67,7 @@ class Rounds:
         """Nothing more of the round in play can be judged, and the next is found afresh."""
         findings = self.conclude(now) if self.rivals and self.rivals[0].over < NEVER else []
         if current := self.current:
-            findings += self._pay_owed(current, now) + current.drop(now, reason)
+            findings += current.pay_owed(now) + current.drop(now, reason)
             self.rivals = [current]
         self._between_rounds = False
         return findings
@@ -130,7 +111,7 @@ class Rounds:
         findings = self._choose(now, final=False)
         first = self.rivals[0]
         if self.settled and not first.lone_card:
-            findings += self._pay_owed(first, now) + self._judge(first, now)
+            findings += first.pay_owed(now) + self._judge(first, now)
             idle = self._last_card + IDLE
             if first.over < NEVER or now >= idle:
                 findings += first.state(now)
@@ -159,76 +140,45 @@ class Rounds:
 
     def _successor(self, card: Drawn) -> Candidate | None:
         """The round that starts with this card, if any rival can lawfully have ended before it."""
-        found = []
-        for rival in self.rivals:
-            rival.advance(card.t)
-            if rival.lone_card and not rival.dropped:
-                found.append(self._follow(rival, card, [unverified(card.t, None, "stray-card")]))
-                found[-1].follows_stray = True
-            elif finishers := rival.search.finishers():
-                if rival.lawful or not all(reading.stopped_short for reading in finishers):
-                    rival.could_end.add(len(rival.cards))
-                readings, auditor = rival.ending_at(card.t - CLEARED) if rival.lawful else ([], rival.search.auditor)
-                if readings:
-                    seen = settlement_seen(readings, auditor)
-                    said = [] if rival.stated else results(card.t, readings, auditor, rival.reported)
-                    if not (seen or self._is_trusted(rival, card.t)):
-                        said = [unverified(card.t, rival.start, "rounds-unclear")]
-                    found.append(self._follow(rival, card, said, seen))
+        pairs = ((rival, self._candidate([card], self._last_card)) for rival in self.rivals)
+        found = [successor for rival, successor in pairs if rival.followed_by(successor)]
         if len(found) > 1:
             found[0].owed = [*self.rivals[0].owed, unverified(card.t, self.rivals[0].start, "rounds-unclear")]
             found[0].trusted = all(each.trusted for each in found)
         return found[0] if found else None
 
-    def _follow(self, rival: Candidate, card: Drawn, said: list[Finding], seen: bool = False) -> Candidate:
-        successor = self._candidate([card], self._last_card)
-        successor.owed = rival.owed + said
-        successor.follows_settlement = seen
-        successor.trusted = not rival.excuse and (seen or self._is_trusted(rival, card.t))
-        return successor
-
-    def _likeness(self, cards: list[Drawn], previous_card: float, now: float) -> Likeness:
-        return likeness(cards, self.setting.felt, previous_card, now)
-
-    def _is_trusted(self, rival: Candidate, now: float) -> bool:
-        rival.trusted = rival.trusted or self._likeness(rival.cards, rival.previous_card, now) is Likeness.EVIDENT
-        return rival.trusted
-
     def _choose(self, now: float, final: bool) -> list[Finding]:
         """Drops the rivals that the evidence has ruled out."""
-        clock = NEVER if final else now
-        lawful = [rival for rival in self.rivals if rival.lawful]
-        for rival in self.rivals[1:]:
-            if lawful and not rival.lawful and lawful[0].start < rival.start:
-                rival.follows_settlement = False  # an older round explains more of what happened
-        if lawful and not (lawful[0].reported.boxes and lawful[0] is self.rivals[0]):
-            first = lawful[0]
-            if first is not self.rivals[0] and not self._established(first, now):
-                self.settled = False
-                if not final:
-                    return []
-            else:
-                self._keep_from(first)
-                self.settled = len(lawful) == 1
-                return []
         self.settled = False
-        blamed = self._blame(clock)
-        if blamed is None:
+        lawful = [rival for rival in self.rivals if rival.lawful]
+        if not lawful or (lawful[0] is self.rivals[0] and lawful[0].reported.boxes):
+            return self._choose_among_broken(now, final)
+        for rival in self.rivals:
+            if not rival.lawful and lawful[0].start < rival.start:
+                rival.follows_settlement = False  # an older round explains more of what happened
+        if lawful[0] is self.rivals[0] or lawful[0].is_established(now):
+            self._keep_from(lawful[0])
+            self.settled = len(lawful) == 1
             return []
-        self._keep_from(blamed)
-        self.rivals = [blamed]
-        place = self._next_deal(blamed, clock)
-        if place is None or place < 0:
-            self.settled = place is None
-            return []
-        return self._restart(blamed, place, now) + self._choose(now, final)
+        return self._choose_among_broken(now, final) if final else []
 
-    def _established(self, rival: Candidate, now: float) -> bool:
-        """Whether a lawful rival is a real round, and not just a way to explain the end of a faulty one."""
-        if rival.search.dealt < _ENOUGH_FOR_A_DEAL:
-            return False
-
-        return rival.follows_settlement or self._likeness(rival.cards, rival.previous_card, now) >= Likeness.LIKELY
+    def _choose_among_broken(self, now: float, final: bool) -> list[Finding]:
+        """The breach lies in the last rival that really looks like a round, and that round ends at the next deal."""
+        clock = NEVER if final else now
+        younger = ((rival.realness(clock), rival) for rival in reversed(self.rivals[1:]))
+        looks, blamed = next((each for each in younger if each[0]), (Likeness.NONE, self.rivals[0]))
+        if looks is not Likeness.UNDER_WAY:
+            self._keep_from(blamed)
+            self.rivals = [blamed]
+            looks, place = blamed.next_deal(clock)
+            if looks >= Likeness.LIKELY:
+                return self._restart(blamed, place, now) + self._choose(now, final)
+        if looks is Likeness.UNDER_WAY:
+            self._wait_for_the_beat(now)
+        else:
+            self.settled = True
+            del blamed.cards[: -MOST_CARDS - 1]
+        return []
 
     def _keep_from(self, rival: Candidate) -> None:
         place = self.rivals.index(rival)
@@ -237,40 +187,9 @@ class Rounds:
             self.past.append(self.rivals[0])
             del self.rivals[:place]
 
-    def _blame(self, now: float) -> Candidate | None:
-        """The rival that holds the breach, when none is lawful: the last that really looks like a round."""
-        for rival in reversed(self.rivals[1:]):
-            looks = self._likeness(rival.cards, rival.previous_card, now)
-            if looks >= Likeness.LIKELY or (rival.follows_settlement and len(rival.cards) >= _ENOUGH_FOR_A_DEAL):
-                return rival
-            may_grow = rival.follows_settlement and rival.cards[0].seat != DEALER and now < NEVER
-            if looks is Likeness.UNDER_WAY or may_grow:
-                self._wait_for_the_beat(now)
-                return None
-        return self.rivals[0]
-
     def _wait_for_the_beat(self, now: float) -> None:
-        if now < self._last_card + DEAL_BEAT:
-            self.due = min(self.due, self._last_card + DEAL_BEAT)
-
-    def _next_deal(self, rival: Candidate, now: float) -> int | None:
-        """The place among a broken round's cards where the next began; -1 while that may be happening."""
-        cards = rival.cards
-        for place in range(len(cards)):
-            if not (may_start_round(cards, place) if place else rival.start_unseen) and not (
-                rival.dropped and after_pause(cards, place)
-            ):
-                continue
-            looks = self._likeness(cards[place:], cards[place - 1].t if place else rival.previous_card, now)
-            if looks is Likeness.UNDER_WAY:
-                self._wait_for_the_beat(now)
-                return -1
-            could_end = rival.dropped or place in rival.could_end
-            if (looks is Likeness.EVIDENT and not rival.lawful) or (looks >= Likeness.LIKELY and could_end):
-                return place
-        if rival.dropped:
-            del cards[:-MOST_CARDS]
-        return None
+        beats = (self._last_card + beat for beat in (DEAL_BEAT, SLOW_BEAT))
+        self.due = min(self.due, next((beat for beat in beats if now < beat), NEVER))
 
     def _restart(self, broken: Candidate, place: int, now: float) -> list[Finding]:
         cards = broken.cards
@@ -292,8 +211,8 @@ class Rounds:
             rival.start_unseen = False
             return [unverified(now, None, "round-unfollowed")]
         if not rival.lawful and not rival.dropped and rival.suspected == NEVER:
-            if not self._is_trusted(rival, now):
-                if not final and self._likeness(rival.cards, rival.previous_card, now) is Likeness.UNDER_WAY:
+            if not rival.is_trusted(now):
+                if not final and rival.looks(now) is Likeness.UNDER_WAY:
                     self._wait_for_the_beat(now)
                     return []
                 rival.excuse = rival.excuse or "round-unfollowed"
@@ -315,12 +234,8 @@ class Rounds:
 
     def _finish(self, rival: Candidate, now: float) -> list[Finding]:
         self.past.append(rival)
-        findings = self._pay_owed(rival, now)
+        findings = rival.pay_owed(now)
         if rival.lone_card and not rival.start_unseen:
             return findings + rival.drop(now, "stray-card")
         findings += self._judge(rival, now, final=True)
         return findings + (rival.state(now) if rival.lawful and rival.finished else rival.drop(now, "round-unfinished"))
-
-    def _pay_owed(self, rival: Candidate, now: float) -> list[Finding]:
-        owed, rival.owed = rival.owed, []
-        return [replace(finding, t=now) for finding in owed]

@@ -16,6 +16,7 @@ GRACE = 0.3  # chips that move this soon after a card leaves the shoe moved toge
 LANDING = 3.0  # a pulse later than this is not the landing of the card before it
 DEAL_BEAT = 1.6  # cards of a first deal follow each other faster than this
 
+SLOW_BEAT = 3.0  # unless the dealer is slow, which costs a round when the thread has been lost
 QUICKEST_SHUFFLE = 10.0  # a shuffled stack may have gone into the shoe during a longer gap
 UNEXPECTED_SHUFFLE = 45.0  # or during a shorter one, after such a pause, though none was due
 

@@ -5,7 +5,7 @@ import pytest
 from controller.judge import search
 from controller.judge.chips import tracker
 from controller.judge.judge import Judge
-from controller.trace.lines import CardEntered, Gap
+from controller.trace.lines import CardEntered, Gap, VoidRound
 from drivers.observations import Card, CutCard, Landed, Read, Swept
 from tests.judge.table import FIT_OUTS, D, Scripted
 
@@ -57,6 +57,14 @@ def test_a_controller_started_mid_round_waits_for_the_next(fit_out):
     t.judge = Judge(t.table, t.add(1, 20).add(3, 20).judge._setting.rules)
     t.wait(2).card(1, "5").wait(5).card(3, "K").take(3).card(D, "4 5 K").add(1, 20).end()
     assert (t.alerts, t.doubts) == ([], ["round-unfollowed"])
+
+
+def test_a_slow_dealer_is_found_again_with_no_sweep_signal():
+    t = Scripted("bare").deal({1: "K 9"}, "5").do(VoidRound).wait(5)
+    for payout in (20, 15):
+        t.bets({1: 20}).card(1, "K", wait=2.2).card(D, "9", wait=2.2).card(1, "Q", wait=4).card(D, "9")
+        t.add(1, payout).sweep()
+    assert (t.end().alerts, t.nets[0]) == ([("payout-wrong", 1, -5)], {1: 20})
 
 
 def test_a_first_round_is_judged_when_its_bets_were_seen_placed():

@@ -9,10 +9,11 @@ from itertools import islice
 import msgspec
 import pytest
 
+from controller.judge.candidate import Candidate
 from controller.judge.chips.tracker import STACKS_KEPT, Stack
 from controller.judge.findings import RoundResult, Violation
 from controller.judge.judge import Judge
-from controller.judge.rounds import ROUNDS_KEPT, Candidate
+from controller.judge.rounds import ROUNDS_KEPT
 from controller.rules.catalogue import SHIPPED, load_rule_set
 from controller.trace.lines import CardEntered, DealerChange, Gap, Line, Table, VoidRound
 from drivers.observations import Card, CutCard, DeviceStatus, Landed, Read, Shuffle, Swept
