@@ -1,4 +1,5 @@
 import tracemalloc
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -137,10 +138,11 @@ def test_any_stream_decodes_the_same_however_it_is_cut(kind, data):
 
 
 @pytest.mark.parametrize("kind", [BeetekDecoder, SsiDecoder, FeigDecoder, MetratecDecoder])
-@quick
-@given(noise=st.binary(max_size=300))
-def test_noise_invents_nothing(kind, noise):
-    assert all(isinstance(message, Garbled) or not message.checked for message in decode(kind, noise))
+def test_noise_invents_nothing(kind):
+    """Not from Hypothesis, which borrows the source's own constants: a piece of a real message is not noise."""
+    messages = [message for size in range(300) for message in decode(kind, Random(size).randbytes(size))]
+    assert messages
+    assert all(isinstance(message, Garbled) or not message.checked for message in messages)
 
 
 @pytest.mark.parametrize("kind", DECODERS)
