@@ -7,7 +7,20 @@ import click
 
 from controller.errors import InputError
 
-COMMANDS = ["check", "count-stack", "decode", "doctor", "enrol", "init", "journal", "pit", "report", "rules", "run", "staff"]
+COMMANDS = [
+    "check",
+    "count-stack",
+    "decode",
+    "doctor",
+    "enrol",
+    "init",
+    "journal",
+    "pit",
+    "report",
+    "rules",
+    "run",
+    "staff",
+]
 
 
 class Refusal(click.ClickException):
