@@ -1,8 +1,9 @@
 // Money, times and sensors in the pit's words.
 
+const [WHOLE, WITH_CENTS] = [0, 2].map((digits) => new Intl.NumberFormat("en-AU", { minimumFractionDigits: digits }));
+
 export function money(cents) {
-  const digits = cents % 100 ? 2 : 0;
-  return `$${(Math.abs(cents) / 100).toLocaleString("en-AU", { minimumFractionDigits: digits })}`;
+  return `$${(cents % 100 ? WITH_CENTS : WHOLE).format(Math.abs(cents) / 100)}`;
 }
 
 /** The table's own wall clock at `t`, whatever the browser's time zone. */
