@@ -44,7 +44,7 @@ class Board:
     def show_view(self, view: TableView) -> None:
         if view != self.view:
             self.view = view
-            self.feed.publish("view", {"table": self.id, "view": view}, followers_of=self.id)
+            self.feed.publish("view", {"table": self.id, "view": view})
 
     def show_finding(self, finding: Finding, **filed: object) -> None:
         """`filed` is what the journal knows of it: its `id`, its `dealer` and its `state`."""

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 
 MAX_BACKLOG = 2048
+FOR_FOLLOWERS = ("detail", "view")  # these go only to the screens that show that table
 
 Events = Iterable[tuple[str, object]]
 
@@ -53,9 +55,10 @@ class Feed:
     def screens(self) -> int:
         return len(self._subscriptions)
 
-    def publish(self, event: str, data: object, followers_of: str | None = None) -> None:
-        """To every screen, or only to those that follow one table."""
-        if readers := [each for each in self._subscriptions if followers_of is None or each.follows(followers_of)]:
+    def publish(self, event: str, data: dict[str, Any]) -> None:
+        if readers := [
+            each for each in self._subscriptions if event not in FOR_FOLLOWERS or each.follows(data["table"])
+        ]:
             frame = _frame(event, data)
             for subscription in readers:
                 subscription.offer(frame)

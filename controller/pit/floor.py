@@ -48,7 +48,7 @@ class Floor:
         self.desks[board.id], board.feed = desk, self.feed
         self.feed.publish("reset", {"table": board.id})
         for event, data in board.snapshot(in_detail=True):
-            self.feed.publish(event, data, followers_of=board.id if event == "detail" else None)
+            self.feed.publish(event, data)
 
     def show_link(self, name: str, ok: bool, problem: str = "") -> None:
         """Something that the server depends on. Without the one named `broker`, every table is cut off."""
