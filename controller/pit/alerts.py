@@ -28,10 +28,7 @@ class Alerts:
     def add(self, alert: Json) -> Json | None:
         if alert["id"] in self.unresolved or any(alert["id"] == each["id"] for each in self._resolved):
             return None
-        if alert.setdefault("state", "open") == "resolved":
-            self._resolved.append(alert)
-        else:
-            self.unresolved[alert["id"]] = alert
+        alert = self.unresolved[alert["id"]] = alert | {"state": "open"}
         return alert
 
     def correct(self, correction: Json) -> Json | None:

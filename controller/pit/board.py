@@ -47,7 +47,7 @@ class Board:
             self.feed.publish("view", {"table": self.id, "view": view})
 
     def show_finding(self, finding: Finding, **filed: object) -> None:
-        """`filed` is what the journal knows of it: its `id`, its `dealer` and its `state`."""
+        """`filed` is what the journal knows of it: its `id` and its `dealer`."""
         known = {"table": self.id, "id": self.findings_shown.total() + 1, "dealer": self.tile()["dealer"]}
         fields = msgspec.to_builtins(finding) | known | filed
         if isinstance(finding, RoundResult):
@@ -56,8 +56,10 @@ class Board:
             self._unverified.append(fields)
         elif isinstance(finding, Corrected):
             self._show_alert(self.alerts.correct(fields))
-        elif not self.alerts.add(fields):
-            return
+        elif alert := self.alerts.add(fields):
+            self._show_alert(alert)
+        else:
+            return  # heard twice
         self.findings_shown[fields["kind"]] += 1
         self.feed.publish("finding", fields)
 

@@ -81,7 +81,7 @@ def test_news_heard_twice_counts_once_and_the_first_word_stands():
             board.show_action(Acknowledge(1, 7, by=name))
             board.show_action(Resolve(2, 7, "upheld", by=name))
 
-    assert [name for name, _ in news(floor, repeat) if name != "action"] == ["finding", "alert", "alert"]
+    assert [name for name, _ in news(floor, repeat) if name != "action"] == ["alert", "finding", "alert", "alert"]
     [alert] = board.alerts
     assert (alert["state"], alert["acknowledged"]["by"], alert["resolved"]["by"]) == ("resolved", "Ana", "Ana")
 

@@ -25,6 +25,7 @@ def test_a_program_gets_the_past_as_a_snapshot_and_then_each_finding(serve):
     served.show(view=samples.view(dealer_name="Ana\n\nevent: view"), finding=samples.violation(box=1))
     with Client(served, "display").open("/events") as events:
         assert next_event(events, "alert")["box"] == 1
+        next_event(events, "ready")
         served.show(finding=samples.violation(box=2))
         finding = next_event(events, "finding")
     expected = {"kind": "violation", "code": "payout-wrong", "box": 2, "amount": -1250, "table": "BJ01", "id": 2}

@@ -34,7 +34,7 @@ function onEvent(event, data) {
   apply(event, data);
   if (event === "ready") connected = true;
   if (event === "heartbeat" && !(performance.now() - identified < RENEW_MS)) identify();
-  const canWait = event === "finding" && !data.state; // a floor makes many a second, and a heartbeat draws them
+  const canWait = event === "finding"; // a floor makes many a second, and a heartbeat draws them
   if (connected && !canWait) drawing ??= setTimeout(draw, DRAW_DELAY_MS);
 }
 

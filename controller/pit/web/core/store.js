@@ -17,7 +17,6 @@ const CHANGES = {
   alert: keepAlert,
   action: (table, { action }) => (table.actions = [...table.actions, action].slice(-next.kept.actions)),
   finding(table, finding) {
-    if (finding.state) keepAlert(table, finding);
     if (finding.kind === "round") table.last_round = finding;
     if (finding.kind === "unverified") table.unverified = [...table.unverified, finding].slice(-next.kept.unverified);
   },
@@ -48,7 +47,7 @@ function newTable(id) {
 function keepAlert(table, alert) {
   table.alerts.set(alert.id, alert);
   const resolved = [...table.alerts.values()].filter((each) => each.state === "resolved");
-  resolved.sort((a, b) => (a.resolved?.t ?? 0) - (b.resolved?.t ?? 0));
+  resolved.sort((a, b) => a.resolved.t - b.resolved.t);
   for (const { id } of resolved.slice(0, -next.kept.resolved)) table.alerts.delete(id);
 }
 

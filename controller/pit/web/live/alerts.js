@@ -77,7 +77,7 @@ function drawSummary(alert, age) {
     html("span", "label", icon(kindOf(alert)), html("b", "", kindOf(alert)), html("span", "place", where), age),
     html("span", "title", alert.title),
     alert.amount && isStanding(alert) && html("span", "owed", owed(alert.amount)),
-    alert.state !== "open" && html("span", "answer", answer ? deed(answer) : `Already ${alert.state}`),
+    answer && html("span", "answer", deed(answer)),
   );
 }
 
