@@ -1,6 +1,7 @@
 """Puts the pit server together, and runs it until it is told to stop."""
 
 import asyncio
+import gc
 import resource
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -44,6 +45,7 @@ async def run_pit(config_path: Path) -> None:
         tables = Tables(folder, connection, floor, exits.enter_context(ThreadPoolExecutor(1, "scribe")))
         exits.callback(tables.close)
         url = await exits.enter_async_context(serve(floor, config.screen))
+        _collect_seldom()
         log.info("started", url=url, config=msgspec.to_builtins(config))
         host = watch_host(folder, partial(_show_host, floor))
         await work_until(stop, [connection.keep_up(), tables.look_forever(), tables.save_forever(), host])
@@ -113,6 +115,12 @@ def _allow_many_files() -> None:
     """Each table's copy holds three open."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def _collect_seldom() -> None:
+    """Alerts wait while garbage is collected, and by default each burst of messages sets that off."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _show_host(floor: Floor, status: DeviceStatus) -> None:
