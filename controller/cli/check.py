@@ -53,7 +53,9 @@ def check(path: Path, as_json: bool, rules_name: str | None, verbose: bool, jour
     if trace.cut_off_at:
         click.echo(f"{path}, line {trace.cut_off_at}: the trace was cut off here, and is judged up to it.", err=True)
     if (start := court.judge.open_round) is not None:
-        click.echo(f"The trace ends in the round that began at t={start}, which is unverified.", err=True)
+        click.echo(
+            f"The trace ends too soon to finish judging the play from t={start} on, which is unverified.", err=True
+        )
     sys.exit(1 if violations else 0)
 
 

@@ -83,9 +83,13 @@ class Judge:
 
     @property
     def open_round(self) -> float | None:
-        """The start of a round on which the last word has not been said."""
-        current = self._rounds.current
-        return current.start if current and not (current.stated or current.dropped) else None
+        """The start of the oldest round on which the last word has not been said."""
+        rivals = self._rounds.rivals
+        unsaid = [each.start for each in rivals[:1] if not (each.stated or each.dropped)] + [
+            each.start for each in rivals[1:] if each.lawful
+        ]
+        owed = [finding.round_start for each in rivals[:1] for finding in each.owed if finding.round_start is not None]
+        return min(unsaid + owed, default=None)
 
     @property
     def recent_rounds(self) -> Sequence[Round]:

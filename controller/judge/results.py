@@ -6,6 +6,7 @@ from controller.judge.chips.auditor import Auditor
 from controller.judge.chips.fit import Fit
 from controller.judge.chips.terms import decided_at
 from controller.judge.findings import Finding, RoundResult
+from controller.judge.procedure import UNFOLLOWED
 from controller.judge.readings import Box, Dealer, Reading
 from controller.judge.search import Reported
 from controller.judge.wording import unverified
@@ -17,15 +18,16 @@ def results(t: float, readings: Sequence[Reading], auditor: Auditor, reported: R
     start = auditor.frame.start
     net, verified, doubts = {}, [], []
     alerted = {box for _, box, _ in reported.matters}
+    whole_table = len(reported.boxes) >= auditor.frame.table.boxes  # which has been said already
     for number, accounts in enumerate(zip(*_plainest(readings, auditor), strict=True), start=1):
-        due, doubt = _verdict(accounts, number in reported.boxes)
+        misplayed = number in reported.boxes
+        due, doubt = _verdict(accounts, misplayed)
+        doubt = "box-after-breach" if misplayed else "spot-unread" if auditor.blind(number) else doubt
         if due is not None:
             net[number] = due
-        if auditor.blind(number):
-            doubt = "spot-unread"
-        if doubt and number not in alerted and number not in reported.boxes:
+        if doubt and not whole_table and ("payout-wrong", number, False) not in reported.matters:
             doubts.append(unverified(t, start, doubt, number))
-        elif due is not None and not doubt and number not in alerted and number not in reported.boxes:
+        elif due is not None and not doubt and number not in alerted:
             verified.append(number)
     return [RoundResult(t=t, round_start=start, net=net, verified=verified), *doubts]
 
@@ -44,8 +46,15 @@ def settlement_seen(readings: Sequence[Reading], auditor: Auditor) -> bool:
 def _plainest(readings: Sequence[Reading], auditor: Auditor) -> list[list[Account]]:
     """A reading that takes a misread is enough to excuse, but does not leave open what the others agree on."""
     if len(readings) > 1:
-        readings = [each for each in readings if not auditor.strained(each)] or readings
+        readings = [each for each in readings if each.step != UNFOLLOWED] or readings
+        plain = [each for each in readings if not auditor.strained(each)]
+        if any(_unseen_payouts(each, auditor) < 2 for each in plain):  # or else those are no plainer than a misread
+            readings = plain
     return [[(box, each.dealer, auditor.fit(each, box)) for box in each.boxes] for each in readings]
+
+
+def _unseen_payouts(reading: Reading, auditor: Auditor) -> int:
+    return sum(auditor.fit(reading, box).doubt == "payout-unseen" for box in reading.boxes)
 
 
 def _verdict(accounts: Sequence[Account], misplayed: bool) -> tuple[int | None, str]:

@@ -177,7 +177,7 @@ class Round:
                 return self._report(now, named, final)
             self.suspected = now
             self.replay(self._allowance)
-        return self._accuse(now, final or now >= self.suspected + NAMING)
+        return self._accuse(now, final or now >= self.suspected + NAMING or (self.placed and self._closed))
 
     def _charges(self, found: list[Suspect], final: bool) -> list[Charge]:
         return charges(found, self._setting.table.fit_out if self.cards[0].watched else "bare", self.placed, final)
@@ -248,9 +248,9 @@ class Round:
     def _note(self, breach: Breach, violation: Violation) -> None:
         self._raised.append(violation)
         self.reported.matters.add(breach.matter)
-        if breach.code in ("draw-not-allowed", "play-order") or breach.matter[0] == "wager-altered":
+        if breach.code == "draw-not-allowed" or breach.matter[0] == "wager-altered":
             self.reported.boxes.add(breach.box)
-        elif breach.code in OF_THE_CARDS or breach.matter[0] == "deal-order":
+        elif breach.code in OF_THE_CARDS - {"play-order"} or breach.matter[0] == "deal-order":
             self.reported.boxes.update(range(1, self._setting.table.boxes + 1))
         if breach.due is not None:
             self.alerts[breach.matter] = violation

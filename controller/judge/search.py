@@ -112,7 +112,7 @@ class Search:
         self.sift()
 
     def _after(self, readings: list[Reading], card: Drawn) -> Iterator[Reading]:
-        return self._dealt(readings, card, unlawful=bool(self._reported.boxes) and card.seat is not None)
+        return self._dealt(readings, card, unlawful=bool(self._reported.matters) and card.seat is not None)
 
     def _dealt(self, readings: list[Reading], card: Drawn, unlawful: bool) -> Iterator[Reading]:
         deals = [Deal(card, value, self._setting.procedure, self.auditor, unlawful) for value in values_of(card)]

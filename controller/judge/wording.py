@@ -18,7 +18,7 @@ BREACHES = {
     "dealer-out-of-turn": "The dealer's first card was not dealt between the boxes' first and second cards.",
     "box-out-of-turn": "The boxes did not get their first two cards in turn from the dealer's left.",
     "box-missed": "Box {box} held a wager of {found} and was passed over in the first deal.",
-    "box-without-wager": "A card went to box {box}, which had no wager in this round.",
+    "box-without-wager": "A card went to box {box}, which had no wager when the deal began.",
     "split-second-card": "Play moved on while a split hand on box {box} had only one card.",
     "dealer-second-card": "The dealer took a second card before the players had finished: box {box} drew after it.",
     "turn-order": "Box {box} drew after a later box had drawn. Boxes play in turn from the dealer's left.",
@@ -67,6 +67,8 @@ BREACHES = {
 
 DOUBTS = {
     "payout-unseen": "No read showed box {box} settled as it was due. The player may have taken the chips at once.",
+    "collection-unseen": "No read had shown the losing chips of box {box} collected when the round ended.",
+    "box-after-breach": "How box {box} was settled after its alert was not checked.",
     "chips-added": "Chips were added to box {box} late, and may be a payout or the next bet.",
     "wager-unseen": "The reads do not establish what box {box} staked.",
     "spot-unread": "An antenna of box {box} was not read, so its chips were not checked.",
@@ -167,7 +169,9 @@ class Wording:
             due=dollars(breach.due or 0),
             detail=breach.detail,
         )
-        hands = {_hands(breach, reading) for reading in readings} if code.cited else set()
+        hands = (
+            {_hands(breach, reading) for reading in readings} if code.cited and breach.code != "deal-order" else set()
+        )
         shown = hands.pop() if len(hands) == 1 else ""
         return Violation(
             t=t,

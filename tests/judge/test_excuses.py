@@ -114,3 +114,26 @@ def test_one_of_two_winning_split_hands_left_unpaid():
 
 def test_a_proved_breach_is_alerted_even_if_play_stops():
     assert Scripted().deal({1: "K 2"}, "K").add(1, 20, wait=36).alerts == [("wager-altered", 1)]
+
+
+@pytest.mark.parametrize("fit_out", FIT_OUTS)
+def test_a_split_that_one_read_caught_before_its_first_hand_bust(fit_out):
+    t = Scripted(fit_out).deal({1: "8 8"}, "K").add(1, 20, wait=0).card(1, "6 K", wait=0.6).take(1, 1, wait=3)
+    assert t.card(1, "J").card(D, "7").add(1, 20).end().alerts == []
+
+
+@pytest.mark.parametrize(("second", "paid", "net"), [("7", 0, 10), ("K", 20, 0)])
+def test_insurance_placed_just_before_the_second_card_counts(second, paid, net):
+    t = Scripted().deal({1: "K 9"}, "A").add(1, 10, spot="insurance", wait=2.3).card(D, second, wait=0.3)
+    t.add(1, paid, spot="insurance").take(1) if paid else t.take(1, spot="insurance").add(1, 20)
+    assert (t.end().alerts, t.nets[0]) == ([], {1: net})
+
+
+def test_playing_out_of_turn_does_not_excuse_the_boxs_payout():
+    t = Scripted().deal({1: "K 4", 2: "K 4"}, "8").card(2, "3").card(1, "5").card(D, "K").take(2).add(1, 120)
+    assert t.end().alerts == [("play-order", 1), ("payout-wrong", 1, 100)]
+
+
+def test_a_box_whose_settlement_is_excused_is_said_to_be_unchecked():
+    t = Scripted().deal({1: "K 5", 2: "K 7"}, "K").card(1, "6 K").take(1).card(D, "8").take(2).end()
+    assert (t.doubts, t.nets[0]) == ([("box-after-breach", 1)], {2: -20})

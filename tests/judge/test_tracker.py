@@ -44,14 +44,15 @@ def test_a_false_empty_read_does_not_date_a_later_removal():
 
 def test_a_neighbours_chip_is_neither_a_stack_nor_a_payout():
     spot = history(*[A] * 3, A | B, A | B, A, beside=B)
-    assert (stacks(spot), list(spot.glimpses)) == ([(500, True)], [])
+    assert stacks(spot) == [(500, True)]
 
 
 def test_one_sighting_of_more_chips_is_kept():
-    assert list(history(*[A] * 3, A | B, A).glimpses) == [(3.3, 1000)]
+    assert stacks(history(*[A] * 3, A | B, A, A)) == [(500, True), (1000, False), (500, False)]
 
 
 def test_a_short_lived_stack_is_inexact_when_a_read_had_one_chip_more():
     assert not history(A | C, C, C).stack.exact
-    assert history(A, A, A | B).stack.exact  # that looks like its payout
-    assert history(A | C, C, C, C).stack.exact
+    assert history(A, A, A | B).stacks[-2].exact  # that looks like its payout
+    assert history(A | C, C, C, C, C).stack.exact
+    assert not history(A).stack.exact

@@ -84,7 +84,10 @@ def test_a_trace_cut_off_by_a_power_failure_is_judged_up_to_there(check, content
 
 
 def test_a_trace_that_ends_mid_round_says_so(check):
-    assert "ends in the round that began at" in check(encoded(Scripted().deal({1: "K 9"}, "5")), "--json").stderr
+    assert (
+        "too soon to finish judging the play from t="
+        in check(encoded(Scripted().deal({1: "K 9"}, "5")), "--json").stderr
+    )
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ from controller.rules.payouts import winnings
 
 _LONGEST_DEAL = 10.0  # seconds
 _ANY_DEALER = Dealer()
+_READ_LAG = 2.0  # seconds from chips being placed to their first read, as a rule
 LIVE = Fit(doubt="round-unfinished")
 ODDLY_LIVE = Fit(doubt="round-unfinished", strained=True)
 
@@ -66,8 +67,10 @@ class Case:
 
     @property
     def raised(self) -> bool:
-        """Whether the chips of its doubles and splits have been seen."""
-        return any(isinstance(each, Staking) and not each.wrong_raise for each in self._accounts)
+        """Whether the chips of its doubles and splits have been seen, or are being confirmed."""
+        if any(isinstance(each, Staking) for each in self._accounts):
+            return any(isinstance(each, Staking) and not each.wrong_raise for each in self._accounts)
+        return not self._bet.stack.held and self._bet.stack.first > self._box.raises[-1].earliest
 
     @cached_property
     def refused(self) -> bool:
@@ -134,7 +137,7 @@ class Case:
         if decided == NEVER:
             if frame.over < NEVER:
                 return broken(Breach("dealer-must-draw"))
-            return ODDLY_LIVE if (moved and box.half_dealt) or staking.brief_raise < box.last_at else LIVE
+            return ODDLY_LIVE if (moved and box.half_dealt) or staking.brief_raise < box.last_at + _READ_LAG else LIVE
         fit = settle(self._bet, staking.top, box_terms(box, staking, dealer, dealer.hand, frame), frame)
         for hand in dealer.mistaken:
             as_settled = settle(self._bet, staking.top, box_terms(box, staking, dealer, hand, frame), frame)

@@ -87,11 +87,7 @@ def standing_at(spot: Spot, t: float) -> list[int] | None:
         last += 1
     if not (last + 1 < len(stacks) or stacks[last].blind or spot.sure_after(stacks[last], t + GRACE)):
         return None
-    return [i for i in range(first, last + 1) if i == last or _lasted(stacks[i], t)]
-
-
-def _lasted(stack: Stack, t: float) -> bool:
-    return stack.held or stack.blind or stack.last >= t
+    return list(range(first, last + 1))
 
 
 def bad_chips(stack: Stack, box: int, on_insurance: bool = False) -> tuple[Breach, ...]:

@@ -60,7 +60,8 @@ class _Insurance:
         staked = [place for place in places if self._spot.stacks[place].chips]
         if not staked:
             return self._forbid("insurance-late", [stack for stack in self._placed if stack.first >= self._closes])
-        return best_of([self._resolve(place, strained=place != staked[0]) for place in staked])
+        won = self._dealer.hand.blackjack  # then a later stack is more likely its payout
+        return best_of([self._resolve(place, strained=won and place != staked[0]) for place in staked])
 
     def _breach(self, provision: str, stack: Stack, due: int | None = None) -> Breach:
         return Breach(provision, self._box.number, stack.value, due, on_insurance=True)
@@ -112,6 +113,8 @@ class _Insurance:
         terms = Terms("pay-insurance", self._second_card, stake.value, due, on_insurance=True)
         terms.bettors = self._staking.bettors
         fit = settle(self._spot, place, terms, self._frame)
+        if not stake.exact or (won and stake.first > self._second_card):
+            fit.net = None
         if not stake.held:
             return Fit(net=fit.net, verified=fit.verified, strained=strained, doubt=fit.doubt)
         fit.strained |= strained

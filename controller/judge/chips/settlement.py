@@ -25,15 +25,18 @@ class _Settlement:
         self._spot, self._terms, self._frame = spot, terms, frame
         self._stake = self._standing = self._last_held = stake
         self._paid = self._paid_in_full = False
-        self._fit = Fit(net=terms.due - terms.staked, waits_for_dealer=terms.waits_for_dealer, doubt="payout-unseen")
+        self._fit = Fit(
+            net=terms.due - terms.staked,
+            waits_for_dealer=terms.waits_for_dealer,
+            doubt="payout-unseen" if terms.due else "collection-unseen",
+        )
 
     def follow(self, after: list[Stack]) -> Fit:
         terms, fit = self._terms, self._fit
-        if terms.due == terms.staked and not terms.passing - {0, terms.due} - terms.resting:
-            self._verify()  # a tie needs nothing done
+        if terms.due == self._stake.value and not terms.gains:
+            self._verify()  # nothing is left to do, as on a tie
         self._follow(after)
-        if self._frame.over < NEVER and not fit.breaches and not fit.if_unswept:
-            self._take_glimpses()
+
         return fit
 
     def _follow(self, after: list[Stack]) -> None:
@@ -47,17 +50,6 @@ class _Settlement:
                 return
             self._standing, self._last_held = stack, stack if stack.held else self._last_held
         self._check_what_stayed()
-
-    def _take_glimpses(self) -> None:
-        """A payout that one read caught before the player took it."""
-        terms, fit = self._terms, self._fit
-        for t, value in reversed(self._spot.glimpses):
-            if t <= terms.decided:
-                return
-            if t < self._frame.over and terms.staked < terms.due and self._is_due(value):
-                self._verify()
-            elif t < self._frame.over and terms.due <= terms.staked and value == 2 * terms.staked:
-                fit.hinted = min(fit.hinted, t)
 
     def _ends_with(self, stack: Stack, later: list[Stack]) -> bool:
         """Takes the next stack, and says whether the rest are the player's own business."""
@@ -76,12 +68,7 @@ class _Settlement:
             if stack.held or (value > max(terms.staked, terms.due, *terms.passing) and terms.due <= terms.staked):
                 self._fit.hinted = min(self._fit.hinted, stack.first)
             return False
-        if value < terms.due and any(
-            terms.decided < t < stack.first and self._is_due(seen) for t, seen in self._spot.glimpses
-        ):
-            self._verify()  # it was paid in full, and the player has taken part
-        else:
-            self._accuse(stack, later)
+        self._accuse(stack, later)
         return True
 
     def _is_due(self, value: int) -> bool:
@@ -106,7 +93,7 @@ class _Settlement:
         self._paid, self._paid_in_full = True, self._paid_in_full or stack.held
         self._verify()
         self._fit.dealer_acted = self._last_held.last
-        if self._stake.sure > self._terms.pay_by + GRACE:
+        if self._stake.sure > self._terms.pay_by + GRACE and stack.repeated:
             self._fit.if_unswept = Breach("blackjack-at-once", self._spot.box)
             self._fit.arrived = stack.first
 

@@ -57,7 +57,9 @@ def box_terms(box: Box, staking: Staking, dealer: Dealer, against: Hand, frame: 
         or (blackjack and dealer.first_draw == NEVER and all(card.t <= terms.decided for card in dealer.cards))
     )
     terms.split = len(stakes) > 1
-    terms.gains = provision == "pay-spared-stakes" or any(map(gt, returns, stakes))
+    terms.gains = (provision == "pay-spared-stakes" and table.busted_split == "returned") or any(
+        map(gt, returns, stakes)
+    )
     if box.raises:
         each = ({0, min(staking.wager, stake), stake, back} for stake, back in zip(stakes, returns, strict=True))
         terms.passing = frozenset(map(sum, product(*each)))

@@ -1,10 +1,9 @@
 """Turns noisy antenna reads into each spot's history of stacks.
 
-One sighting may show that a payout was made. Two agreeing reads make a stack, which may excuse. Only a held stack may
+One sighting of new chips, or two of fewer, makes a stack, which may excuse. Only a held stack may
 accuse: one that was read again and again, for longer than any step of a payout, with no chip that another spot claims.
 """
 
-from collections import deque
 from collections.abc import Iterable
 from math import inf
 
@@ -25,7 +24,20 @@ UNSEEN: Chips = {"": None}  # equals no read
 class Stack:
     """The same chips on one spot. They came between `since` and `first`, and were still there at `last`."""
 
-    __slots__ = ("chips", "first", "flagged", "held", "last", "needs", "reads", "short", "since", "sure", "value")
+    __slots__ = (
+        "chips",
+        "first",
+        "flagged",
+        "held",
+        "last",
+        "needs",
+        "reads",
+        "repeated",
+        "short",
+        "since",
+        "sure",
+        "value",
+    )
 
     def __init__(self, chips: Chips, since: float, first: float) -> None:
         self.chips = chips
@@ -37,17 +49,19 @@ class Stack:
         self.reads = 0
         self.needs = READS_FOR_ARRIVAL
         self.held = False
+        self.repeated = False
         self.short = False  # a read close to it had one chip more
         self.flagged: dict[str, str] | None = None
 
     @property
     def exact(self) -> bool:
-        return self.held or not self.short
+        return self.held or (self.repeated and not self.short)
 
     def compare(self, chips: Chips) -> None:
-        """Notes a read with one chip more, unless that doubles the stack, as a payout would."""
+        """Notes a read with one chip more, unless that doubles or trebles the stack, as a payout would."""
+        value = self.value or 0
         if len(chips) == len(self.chips) + 1 and self.chips.keys() < chips.keys():
-            self.short = self.short or sum(filter(None, chips.values())) != 2 * (self.value or 0)
+            self.short = self.short or sum(filter(None, chips.values())) not in (2 * value, 3 * value)
 
     @property
     def blind(self) -> bool:
@@ -58,10 +72,10 @@ class Spot:
     def __init__(self, name: str, box: int, table: list["Spot"]) -> None:
         self.name = name
         self.box = box
-        self.stack = Stack(UNSEEN, -inf, -inf)
+        self.stack = self._last_held = Stack(UNSEEN, -inf, -inf)
         self.stacks = [self.stack]
         self.unconfirmed: list[Read] = []
-        self.glimpses: deque[tuple[float, int]] = deque(maxlen=MOST_UNCONFIRMED)  # times and values of single sightings
+
         self.watched_since = inf  # reads have been too close together since then for a payout to slip between them
         self.awaited = NEVER  # somebody wants to hear of the reads after this time
         self._awaited_once = NEVER  # the rest want the second
@@ -137,30 +151,32 @@ class Spot:
         stack.flagged = read.flagged
         if news:
             self.awaited = self._awaited_once = NEVER
+        if stack.reads == 2 and not stack.repeated:
+            stack.repeated = news = True
         if not stack.held and stack.reads >= stack.needs and stack.last - stack.first >= DWELL:
             return self._hold(stack) or news
         return news
 
     def _hold(self, stack: Stack) -> bool:
         rival = self._claimant(stack.chips)
-        stack.held = rival is None
+        if rival is None:
+            stack.held, self._last_held = True, stack
         if stack.reads >= READS_FOR_RIVALRY and rival:
             self.rival = rival
         return stack.held or self.rival is not None
 
     def _differ(self, read: Read) -> bool:
-        if not read.chips.keys() <= self.stack.chips.keys():
+        added = not read.chips.keys() <= self.stack.chips.keys()
+        if added:
             self.stack.reads = 0  # the stack may only be this one with a chip missed
-            if not self.stack.chips.keys().isdisjoint(read.chips) and not self._only_strays(read.chips):
-                self.stack.compare(read.chips)
-                self.glimpses.append((read.t, sum(filter(None, read.chips.values()))))
-        agreeing = self._agreeing(read.chips)
+        agreeing = [*self._agreeing(read.chips), read]
         self.unconfirmed = [*self.unconfirmed[-MOST_UNCONFIRMED:], read]
-        if not agreeing or (len(agreeing) + 1 < READS_FOR_ABSENCE and self._only_strays(read.chips)):
+        if len(agreeing) < (2 if not added else READS_FOR_ABSENCE if self._only_strays(read.chips) else 1):
             return False
+        self.stack.compare(read.chips)
         if not self._resume(read.chips):
-            self._begin([*agreeing, read])
-        for each in (*agreeing, read):
+            self._begin(agreeing)
+        for each in agreeing:
             self._repeat(each)
         return True
 
@@ -176,7 +192,7 @@ class Spot:
 
     def _only_strays(self, chips: Chips) -> bool:
         added = chips.keys() - self.stack.chips.keys()
-        return bool(added) and all(self._claimant([uid]) for uid in added)
+        return all(self._claimant([uid]) for uid in added)
 
     def _claimant(self, uids: Iterable[str]) -> "Spot | None":
         for uid in uids:
@@ -202,10 +218,10 @@ class Spot:
         since = reads[0].start if before.blind else before.sure if before.chips.keys() <= chips.keys() else before.last
         only_gone = chips.keys() < before.chips.keys()  # then the first read may have been a miss
         stack = Stack(chips, since, reads[only_gone].t)
-        if any(chips.keys() < earlier.chips.keys() for earlier in self.stacks[-3:]):
+        if any(chips.keys() < earlier.chips.keys() for earlier in (self._last_held, *self.stacks[-2:])):
             stack.needs = READS_FOR_ABSENCE
-        for other in self.unconfirmed:
-            stack.compare(other.chips)
+        if not before.held:
+            stack.compare(before.chips)
         self._push(stack)
 
     def _push(self, stack: Stack) -> None:

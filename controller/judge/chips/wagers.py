@@ -32,7 +32,7 @@ class Staking(Struct, gc=False):
     totals: tuple[int, ...] = ()  # on the box before each double or split
     departure: Stack | None = None  # the first held stack that play does not explain; settlement may
     offered_on: Box | None = None  # the box as it was when the departure would have been a lawful double or split
-    brief_raise: float = NEVER  # when chips came and went that would have made a lawful double or split
+    brief_raise: float = NEVER  # when chips were briefly added that nothing in play explains
     wrong_raise: Breach | None = None  # the departure came with a double or a split, for the wrong amount
 
 
@@ -46,7 +46,7 @@ def missed_wager(spot: Spot, frame: Frame) -> Breach | None:
 
 def stakings(spot: Spot, box: Box, frame: Frame) -> Sequence[Staking | Fit]:
     """Every account of a dealt box's amounts. One that ends before the settlement is already a Fit."""
-    places = standing_at(spot, frame.start)
+    places = _standing_at(spot, frame.start)
     if places is None:
         return [_too_much(spot, box, frame)]
     staked = [place for place in reversed(places) if spot.stacks[place].chips]
@@ -90,7 +90,7 @@ def _opening(spot: Spot, place: int, follows: bool, box: Box, frame: Frame) -> S
     if stack.held and stack.value > table.max * table.bettors_per_box:
         breaches += (Breach("over-maximum", box.number, stack.value, table.max * table.bettors_per_box),)
     bettors = max(1, min(table.bettors_per_box, stack.value // max(table.min, 1)))
-    strained = follows and _came_after(spot, place, frame.start + GRACE)
+    strained = follows and spot.stacks[place - 1].last > frame.start + GRACE
     return Staking(stack.value, (stack.value,), place, bettors, stack.held, strained, stack.exact, breaches)
 
 
@@ -100,7 +100,7 @@ def _raised(before: Staking | Fit, spot: Spot, box: Box, added: Raise, frame: Fr
         yield before
         return
     unknown = Fit(breaches=before.breaches, doubt="wager-unseen")
-    places = standing_at(spot, added.t)
+    places = _standing_at(spot, added.t)
     if places is None or any(spot.stacks[place].value is None for place in places):
         yield unknown
         return
@@ -121,7 +121,8 @@ def _raised(before: Staking | Fit, spot: Spot, box: Box, added: Raise, frame: Fr
     elif rose and last.held and (last.first <= added.t or len(before.stakes) == 1):
         wrong = Breach(f"{added.move}-amount", box.number, (last.value or 0) - total, before.wager)
         yield replace(before, departure=last, wrong_raise=wrong)
-        if added.move == "split" and last.first > added.t:  # the stack may already hold a double on the first hand
+        if added.move == "split" and last.first > added.t and (last.value or 0) > total + before.wager:
+            # The stack may already hold a double on the first hand.
             yield _add(before, spot, places[-1], added, before.wager)
     else:
         yield replace(unknown, strained=spot.stacks[places[0]].last > added.t)
@@ -142,7 +143,7 @@ def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> 
         stakes[added.hand] += amount
     stack = spot.stacks[place]
     fixed = added.move == "split" and before.bettors == 1  # so the amount rests on no read
-    misread = stack.first > added.t and _came_after(spot, place, added.t)
+    misread = stack.first > added.t and spot.stacks[place - 1].last > added.t
     return replace(
         before,
         stakes=tuple(stakes),
@@ -154,10 +155,18 @@ def _add(before: Staking, spot: Spot, place: int, added: Raise, amount: int) -> 
     )
 
 
-def _came_after(spot: Spot, place: int, t: float) -> bool:
-    """Whether a read after `t` was without this stack, and no read had caught it before that one."""
-    before, value = spot.stacks[place - 1], spot.stacks[place].value
-    return before.last > t and not any(before.sure < at <= before.last and seen == value for at, seen in spot.glimpses)
+def _standing_at(spot: Spot, t: float) -> list[int] | None:
+    """Leaves out a short-lived stack that more chips replaced before it was seen after `t`."""
+    places, stacks = standing_at(spot, t), spot.stacks
+    return places and [
+        place
+        for place in places
+        if stacks[place].held
+        or stacks[place].blind
+        or stacks[place].last >= t
+        or place == places[-1]
+        or not stacks[place + 1].chips
+    ]
 
 
 def _without_busts(total: int, stakes: Sequence[int], box: Box, t: float) -> set[int]:
@@ -191,7 +200,7 @@ def _walk(staking: Staking, spot: Spot, box: Box, frame: Frame) -> Staking | Fit
             or _pays_blackjack(stack, staking, box, frame)
         ):
             return replace(staking, departure=stack, offered_on=offered_on)
-        if offered_on and staking.brief_raise == NEVER:
+        if (stack.value or 0) > held and staking.brief_raise == NEVER:
             staking = replace(staking, brief_raise=stack.first)
     return staking
 
@@ -208,14 +217,16 @@ def _is_in_play(staking: Staking, box: Box, stack: Stack, held: int) -> bool:
 def _pays_blackjack(stack: Stack, staking: Staking, box: Box, frame: Frame) -> bool:
     """The exact payout of a blackjack is no step towards anything else, so it need not stand for long."""
     odds, chip = frame.rules.payouts.blackjack, frame.table.smallest_chip
-    return box.hands[0].blackjack and stack.value == staking.wager + winnings(staking.wager, odds, chip)
+    return (
+        box.hands[0].blackjack and stack.repeated and stack.value == staking.wager + winnings(staking.wager, odds, chip)
+    )
 
 
 def _stood_for_a_card(stack: Stack, offered_on: Box | None, box: Box) -> bool:
     """However briefly it stood, a lawful double or split that was still out when its card came was one."""
     while box.before and box.before is not offered_on:
         box = box.before
-    return offered_on is not None and box.before is offered_on and stack.last > box.last_at
+    return offered_on is not None and box.before is offered_on and stack.repeated and stack.last > box.last_at
 
 
 def _in_play(staking: Staking, box: Box, t: float) -> set[int]:
