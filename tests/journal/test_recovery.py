@@ -77,7 +77,7 @@ def test_alerts_come_back_as_staff_left_them_and_in_silence(path):
     with Run(path, settings) as run:
         run.play([DealerChange(0.0, "Ana"), *lines, DealerChange(end, "Bo"), Limits(end, 500, 900)])
         first, second, *rest = (
-            each["id"] for each in run.board._snapshot()["tables"][0]["lists"]["alerts"] if each["kind"] == "violation"
+            each["id"] for each in run.board.alerts if each["kind"] == "violation"
         )
         run.play(
             [
@@ -87,9 +87,9 @@ def test_alerts_come_back_as_staff_left_them_and_in_silence(path):
             ]
         )
     with Run(path, settings, end + 2) as run, open_journal(path) as journal:
-        table = run.board._snapshot()["tables"][0]
+        table = run.board.summary()
         assert [alert.resolved.outcome for alert in alerts(journal) if alert.resolved] == ["upheld"]
-    shown = {each["id"]: (each["state"], each["dealer"]) for each in table["lists"]["alerts"] if "state" in each}
+    shown = {each["id"]: (each["state"], each["dealer"]) for each in run.board.alerts if each["kind"] == "violation"}
     assert shown == {first: ("acknowledged", "Ana")} | dict.fromkeys(rest, ("open", "Ana"))
     assert (table["settings"].max, run.service._court.judge.view().dealer_name) == (900, "Bo")
     assert codes(run.findings) == set()
