@@ -48,6 +48,7 @@ async def test_killing_the_broker_and_the_pit_loses_and_doubles_nothing(tmp_path
         assert first.signals.buzz.call_count == len(first.alerts) >= 4
         assert await screen.faults() == []
         assert pitwatch("journal", "verify", floor.copy_of(ODD)).exit_code == 0
+        await until(lambda: screen.reaches(ODD))  # a copy can catch up before the first pulse
         acknowledge = {"type": "acknowledge", "alert": max(second.alerts)}
         assert (await screen.ask(f"api/tables/{quote(ODD, safe='')}/actions", acknowledge))[0] == 200
 
