@@ -28,11 +28,13 @@ _TYPE_WORDS = {
 }
 
 
-def load_toml(path: Path, shape: type[T]) -> T:
+def load_toml(path: Path, shape: type[T], section: str = "") -> T:
+    """With `section`, only that part of the file is read, and the rest may be anything."""
     document = _parse(path)
-    for key, problem in _problems("", document, shape):
+    part = document.get(section, {}) if section else document
+    for key, problem in _problems(section, part, shape):
         raise InputError(f"{path}: {key}: {problem}" if key else f"{path}: {problem}")
-    return msgspec.convert(document, shape, str_keys=True)
+    return msgspec.convert(part, shape, str_keys=True)
 
 
 def suggest(word: object, valid: Iterable[object]) -> str:

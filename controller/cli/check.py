@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from controller.errors import InputError
 from controller.journal.court import Court
 from controller.judge.findings import Finding, Violation
-from controller.rules.catalogue import check_table, load_rule_set
+from controller.reports.findings import Report
+from controller.rules.catalogue import load_rule_set
 from controller.rules.ruleset import RuleSet
 from controller.trace.lines import Clock, Line, Settings, Table
 from controller.trace.reader import Trace, open_trace
-from controller.trace.report import Report
 
 LONG_FILE = 1_000_000  # bytes
 
@@ -68,13 +68,13 @@ def _settings_and_lines(trace: Trace, path: Path, rules_name: str | None) -> tup
         lines = chain([first] if first else [], lines)
         with _blaming(f'{path}, line 1 (the "table" line)'):
             first = Settings(trace.table.t, trace.table, chosen or load_rule_set(trace.table.rules, path.parent))
-            check_table(first.rule_set, first.table)
+            first.table.check(first.rule_set)
     return (_under(chosen, first, path), _all_under(chosen, lines, path)) if chosen else (first, lines)
 
 
 def _under(rules: RuleSet, settings: Settings, path: Path) -> Settings:
     with _blaming(f"{path}, the settings at t={settings.t}"):
-        check_table(rules, settings.table)
+        settings.table.check(rules)
     return replace(settings, rule_set=rules)
 
 

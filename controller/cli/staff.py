@@ -4,14 +4,13 @@ import sys
 from pathlib import Path
 
 import click
-import msgspec
 
 from controller.errors import InputError
 from controller.pit.access.passwords import LONGEST, hash_password
 from controller.pit.access.roles import RIGHTS
 from controller.pit.access.staff import Member, Staff
 from controller.pit.settings import ScreenSection, full_path
-from controller.tomlfile import _parse, _problems, suggest
+from controller.tomlfile import load_toml, suggest
 
 stdin_option = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
 
@@ -23,7 +22,7 @@ stdin_option = click.option("--password-stdin", is_flag=True, help="Read the pas
 @click.pass_context
 def staff(context: click.Context, config: Path) -> None:
     """Manage who may sign in to the pit screen. Changes need no restart."""
-    context.obj = Staff(full_path(config.parent, _screen_of(config).staff))
+    context.obj = Staff(full_path(config.parent, load_toml(config, ScreenSection, "screen").staff))
 
 
 @staff.command()
@@ -81,14 +80,6 @@ def link(roll: Staff, name: str) -> None:
 def token(roll: Staff, name: str) -> None:
     """Print a new bearer token for a program. It cannot be shown again."""
     click.echo(roll.issue(_named(roll, name), "token"))
-
-
-def _screen_of(config: Path) -> ScreenSection:
-    """The rest of the file is a table's or a pit's, and may not be finished yet."""
-    section = _parse(config).get("screen", {})
-    for key, problem in _problems("screen", section, ScreenSection):
-        raise InputError(f"{config}: {key}: {problem}")
-    return msgspec.convert(section, ScreenSection)
 
 
 def _named(roll: Staff, name: str) -> Member:

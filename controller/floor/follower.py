@@ -10,8 +10,8 @@ import structlog
 
 from controller.floor.mirror import Mirror
 from controller.floor.pages import Link, links_of
-from controller.floor.wire import DroppedError, Page, Resend
 from controller.journal.records import SEGMENT, Checkpoint
+from controller.mqtt.wire import DroppedError, Page, Resend
 from drivers.observations import DeviceStatus
 
 ASK_AGAIN = 2.0

@@ -6,10 +6,10 @@ from typing import NamedTuple, get_args
 
 import msgspec
 
-from controller.floor.wire import DroppedError, Page
 from controller.journal.history import FINDINGS
 from controller.journal.keys import is_signed
 from controller.journal.records import CHECKPOINT, Checkpoint, Entry, Record, follows, kind_of
+from controller.mqtt.wire import DroppedError, Page
 from controller.trace.lines import Action
 
 Told = Entry | Action | Checkpoint

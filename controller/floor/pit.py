@@ -13,13 +13,13 @@ import structlog
 from prometheus_client import Counter
 
 from controller.errors import InputError
-from controller.floor import wire
-from controller.floor.connection import Connection
 from controller.floor.remote import RemoteTable
 from controller.floor.settings import load_pit_config
-from controller.floor.wire import DroppedError
 from controller.host.health import watch_host
 from controller.journal.store import InUseError, sole_writer
+from controller.mqtt import wire
+from controller.mqtt.connection import Connection
+from controller.mqtt.wire import DroppedError
 from controller.pit.floor import Floor
 from controller.pit.server import serve
 from controller.table.lifetime import stop_on_signal, work_until

@@ -11,14 +11,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from controller.errors import InputError
-from controller.floor import wire
-from controller.floor.connection import Connection
 from controller.floor.follower import DEVICE, Follower
 from controller.floor.public import announcement
-from controller.floor.wire import Command, DroppedError, Page, Picture, Pulse, Redraw, Reply, Resend
 from controller.journal.reader import EmptyError, open_journal
 from controller.journal.records import Checkpoint, Entry
 from controller.journal.recovery import outstanding, standing_now
+from controller.mqtt import wire
+from controller.mqtt.connection import Connection
+from controller.mqtt.wire import Command, DroppedError, Page, Picture, Pulse, Redraw, Reply, Resend
 from controller.pit.board import Board
 from controller.pit.floor import Floor, Refused
 from controller.table.showing import show_entry, show_past

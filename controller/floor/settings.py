@@ -1,38 +1,12 @@
-"""The `[broker]` section, and the pit server's config file."""
+"""The pit server's config file."""
 
-import re
 from pathlib import Path
-from typing import Annotated
 
-from msgspec import Meta, Struct, field
-from msgspec.structs import replace
+from msgspec import Struct, field
 
-from controller.pit.settings import ScreenSection, full_path, is_loopback
+from controller.mqtt.settings import BrokerSection, FileName
+from controller.pit.settings import ScreenSection, full_path
 from controller.tomlfile import load_toml
-
-_HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*", re.ASCII)
-FileName = Annotated[str, Meta(pattern=r"^[^\x00]+\Z", max_length=1000)]
-
-
-class BrokerSection(Struct):
-    """It is logged and journalled, so it names the password's file and never holds the password."""
-
-    host: str
-    port: Annotated[int, Meta(ge=1, le=65535)] | None = None
-    tls: bool | None = None
-    ca: FileName | None = None
-    password_file: FileName | None = None
-
-    def __post_init__(self) -> None:
-        if not _HOST.fullmatch(self.host):
-            raise ValueError(
-                f'`host` must be a name or an address alone, such as "pit.example.com", not {self.host[:60]!r}'
-            )
-
-    def resolved(self, base: Path) -> "BrokerSection":
-        tls = (bool(self.ca) or not is_loopback(self.host)) if self.tls is None else self.tls
-        ca, password_file = (name and str(full_path(base, name)) for name in (self.ca, self.password_file))
-        return replace(self, port=self.port or (8883 if tls else 1883), tls=tls, ca=ca, password_file=password_file)
 
 
 class StoreSection(Struct):

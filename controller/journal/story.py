@@ -115,7 +115,7 @@ class _Witness:
         self._untold = list(played.entries)
 
     def see_stakes(self, judge: Judge) -> None:
-        self._stacks = {name: spot.stack for name, spot in judge._felt.spots.items() if not spot.stack.chips}
+        self._stacks = {name: spot.stack for name, spot in judge.felt.spots.items() if not spot.stack.chips}
         self._see_stacks(self._played.start, judge)
 
     def see(self, line: Line, judge: Judge) -> None:
@@ -146,7 +146,7 @@ class _Witness:
             self.steps.append(FindingStep(t=t, time=self._wall(t), view=self._view, entry=self._untold.pop(0)))
 
     def _see_stacks(self, t: float, judge: Judge) -> None:
-        for name, spot in judge._felt.spots.items():
+        for name, spot in judge.felt.spots.items():
             if (stack := spot.stack) is not self._stacks.get(name):
                 self._stacks[name] = stack
                 chips = None if stack.blind else sorted(Counter(stack.chips.values()).items(), key=_largest_first)
@@ -157,7 +157,7 @@ class _Witness:
 
     def _follow_cards(self, judge: Judge) -> None:
         """Later evidence narrows the places, so each card is told with the last that was known of it."""
-        for each in (*judge._rounds.past, *judge._rounds.rivals):
+        for each in judge.recent_rounds:
             if each.start == self._played.start:
                 self._cards = {card.t: card for card in each.cards}
                 self.last_card = each.cards[-1].t

@@ -9,10 +9,9 @@ import msgspec
 from controller.journal.records import kind_of
 from controller.journal.story import CardStep, EventStep, FindingStep, Seat, Settlement, StackStep, Step, Story
 from controller.judge.findings import Corrected, Violation, Warned
-from controller.reports.cells import plain
 from controller.rules.payouts import dollars
+from controller.text import WIDTH, plain
 from controller.trace.lines import Gap, Line
-from controller.trace.report import WIDTH
 from drivers.observations import CutCard, DeviceStatus, Shuffle, Swept
 
 INDENT = " " * 18
@@ -24,14 +23,14 @@ def in_words(story: Story) -> Iterator[str]:
     yield plain(f"Table {story.table}, the round of {story.time:%Y-%m-%d %H:%M:%S %z}{dealer}")
     yield plain(story.rules) + "\n"
     for number, step in enumerate(story.steps, 1):
-        first, *rest = map(plain, _paragraphs(step))
+        first, *rest = map(plain, step_words(step))
         yield textwrap.fill(f"{number:3}  {_clock(step.time)}   {first}", WIDTH, subsequent_indent=INDENT)
         yield from (textwrap.fill(text, WIDTH, initial_indent=INDENT, subsequent_indent=INDENT) for text in rest)
     yield ""
-    yield from map(_settlement, story.settlements)
+    yield from map(settlement_words, story.settlements)
 
 
-def _paragraphs(step: Step) -> list[str]:
+def step_words(step: Step) -> list[str]:
     match step:
         case CardStep():
             return [_card(step)]
@@ -92,7 +91,7 @@ def _runs(numbers: list[int]) -> str:
     return ", ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
 
 
-def _settlement(box: Settlement) -> str:
+def settlement_words(box: Settlement) -> str:
     wager = dollars(box.wager) if box.wager else "not established"
     due = "open" if box.due is None else _net(box.due)
     paid = "not verified" if box.paid is None else _net(box.paid) + (", then put right" if box.corrected else "")

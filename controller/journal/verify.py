@@ -29,6 +29,7 @@ class Audit:
         self.first, self._hash = self._beginning()
         self.last = self.first - 1
         self._must_sign = False
+        self._signed_at = -inf
         try:
             for record in journal.records(after=-(2**63)):
                 self._check(record)
@@ -73,11 +74,13 @@ class Audit:
             raise TamperedError(f"Record {record.seq} was added: there is no room for it in the chain.")
         if not follows(self._hash, record):
             raise TamperedError(f"Record {record.seq} was changed, or changed places with another.")
+        if record.seq == self.first > 1:
+            self._signed_at = record.t  # at the latest: the checkpoint before it has been pruned
         if record.kind == CHECKPOINT:
             self._check_signature(record)
         elif self._must_sign:
             raise self._rewritten(f"a signed checkpoint belongs at record {record.seq}")
-        self._must_sign = record.kind == BATCH and record.t >= (self.signed.t if self.signed else -inf) + SIGN_EVERY
+        self._must_sign = record.kind == BATCH and record.t >= self._signed_at + SIGN_EVERY
         self.last, self._hash = record.seq, record.hash
 
     def _check_signature(self, record: Record) -> None:
@@ -88,7 +91,7 @@ class Audit:
             raise self._rewritten(f"the checkpoint in record {record.seq} was signed with another key")
         if checkpoint.key not in self.keys:
             self.keys.append(checkpoint.key)
-        self.signed = checkpoint
+        self.signed, self._signed_at = checkpoint, checkpoint.t
 
     def _rewritten(self, sign: str) -> TamperedError:
         suspect = self.signed.seq + 2 if self.signed else self.first

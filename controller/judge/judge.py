@@ -29,7 +29,7 @@ _SAME_INSTANT = 0.001
 class Judge:
     def __init__(self, table: Table, rules: RuleSet, remedies: Mapping[str, str] | None = None) -> None:
         self.revision = 0  # changes whenever the view may have
-        self.felt = self._felt = Felt(table.boxes)
+        self.felt = Felt(table.boxes)
         self._spots = self.felt.spots
         self._setting = Setting(table, rules, procedure_for(rules), self.felt)
         self._wording = Wording(rules, remedies or {})

@@ -5,6 +5,7 @@ from math import floor
 from typing import Any, Literal, NamedTuple
 
 from controller.rules.payouts import dollars
+from controller.text import plain
 
 Kind = Literal["text", "time", "count", "rate", "money", "share", "duration"]
 
@@ -29,11 +30,6 @@ class Section(NamedTuple):
         return [
             [readable(value, column.kind) for value, column in zip(row, self.columns, strict=True)] for row in self.rows
         ]
-
-
-def plain(text: str) -> str:
-    """Names and notes must not steer a terminal, break a line or reverse the text around them."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
 
 
 def duration(seconds: float) -> str:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from controller.reports import words
-from controller.reports.cells import plain
 from controller.reports.sections import for_reading
 from controller.reports.summary import Grain, Summary
+from controller.text import plain
 
 _TICKS: dict[Grain, str] = {"hour": "%H:%M", "day": "%d %b", "month": "%b %Y"}
 _templates = Environment(

@@ -8,9 +8,10 @@ from decimal import Decimal
 from typing import Any
 
 from controller.reports import words
-from controller.reports.cells import Kind, Section, plain
+from controller.reports.cells import Kind, Section
 from controller.reports.sections import SECTIONS
 from controller.reports.summary import Summary
+from controller.text import plain
 
 _UNITS: dict[Kind, str] = {"money": " ($)", "share": " (%)", "duration": " (s)"}
 # A spreadsheet set up for semicolons starts a cell after each, whatever the quotes.

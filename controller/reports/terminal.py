@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from controller.reports import words
-from controller.reports.cells import Column, Section, plain
+from controller.reports.cells import Column, Section
 from controller.reports.sections import for_reading
 from controller.reports.summary import Summary
+from controller.text import plain
 
 WIDTH = 100
 _GUTTER = "  "

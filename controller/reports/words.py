@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from controller.reports.cells import duration, percent, plain
+from controller.reports.cells import duration, percent
 from controller.reports.lapses import seconds_in
 from controller.reports.leads import FALSE_LEADS
 from controller.reports.summary import Lead, Summary
 from controller.rules.payouts import dollars
+from controller.text import plain
 
 LEADS_NOTE = (
     "A lead is a reason for surveillance to review the video, not a verdict: a habit or a faulty antenna can leave the"
@@ -25,6 +26,8 @@ REASONS = {
     "card-unread": "The result rests on an unread card",
     "unread-card": "The shoe did not read a card",
     "after-breach": "Not checked after an alert",
+    "box-after-breach": "A box not checked after its alert",
+    "collection-unseen": "No read showed the loser collected",
     "alert-dismissed": "Its alert was dismissed as mistaken",
     "round-unfinished": "Cleared before it was seen to finish",
     "round-unfollowed": "A round's start was not seen",

@@ -10,7 +10,6 @@ from controller.errors import InputError
 from controller.rules.codes import CODE_OF, CODES
 from controller.rules.ruleset import RuleSet
 from controller.tomlfile import load_toml
-from controller.trace.lines import Table
 
 SHIPPED = Path(config.__file__).parent / "rules"
 
@@ -40,13 +39,6 @@ def load_rule_set(name_or_path: str, base: Path) -> RuleSet:
             'Put that back, or set schedule = "adaptation".'
         )
     return rules
-
-
-def check_table(rules: RuleSet, table: Table) -> None:
-    if not rules.shoe.min_decks <= table.decks <= rules.shoe.max_decks:
-        raise InputError(f"decks is {table.decks}, but {rules.title} is played with {rules.shoe.decks}")
-    if table.min > table.max:
-        raise InputError("min is more than max")
 
 
 def _check_sections(path: Path, rules: RuleSet) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from controller.floor.settings import BrokerSection
+from controller.mqtt.settings import BrokerSection
 from controller.pit.settings import ScreenSection
 from controller.trace.lines import Bettors, Boxes, BurnCount, BustedSplit, Decks, FitOut, Table
 

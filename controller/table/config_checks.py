@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
 from controller.errors import InputError
-from controller.floor.wire import login_of, table_of
-from controller.rules.catalogue import check_table, load_rule_set
+from controller.mqtt.wire import login_of, table_of
+from controller.rules.catalogue import load_rule_set
 from controller.rules.codes import CODES
 from controller.rules.ruleset import RuleSet
 from controller.table.config import Config, ReaderSection, cents
@@ -22,7 +22,7 @@ _RESERVED_NAMES = ("shoe", "gpio", "chip register", "journal", "power supply", "
 
 
 def load_config(path: Path) -> Config:
-    """The config, with each file that it names made relative to where we are rather than to itself."""
+    """The config, with each file that it names given its full path."""
     config = load_toml(path, Config)
     for check in (_money, _shoe, _readers, _spots, _sensors, _pins, _remedies, _login):
         for key, problem in check(config):
@@ -31,7 +31,7 @@ def load_config(path: Path) -> Config:
     def beside(name: str) -> str:
         if "\0" in name:
             raise InputError(f"{path}: {name!r} is not a file's name")
-        return str(path.parent / name)
+        return str(path.absolute().parent / name)
 
     config.chips.register = beside(config.chips.register)
     config.journal.path = beside(config.journal.path or f"{path.stem}.journal")
@@ -48,7 +48,7 @@ def load_rules(path: Path, table: Table) -> RuleSet:
     """The rule set that the config at `path` names."""
     try:
         rules = load_rule_set(table.rules, path.parent)
-        check_table(rules, table)
+        table.check(rules)
     except InputError as error:
         raise InputError(f"{path}: table.rules: {error}") from error
     return rules

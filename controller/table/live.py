@@ -92,7 +92,7 @@ class LiveTable:
     def _join_floor(self, desk: TableDesk) -> list[Chore]:
         if not self._config.broker:
             return []
-        from controller.floor.forwarder import Forwarder  # a table on its own needs no MQTT
+        from controller.table.forwarder import Forwarder  # a table on its own needs no MQTT
 
         forwarder = Forwarder(self._config.broker, self._service, self._keeper, desk, self._outlet.clock)
         return [forwarder.forward_forever()]

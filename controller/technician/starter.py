@@ -1,12 +1,12 @@
 """Writes a table's first config, and the empty registers that it names."""
 
 import json
-import os
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from controller.errors import InputError
+from controller.host.ownership import give_to_folders_owner
 from controller.registers import barcodes, chips
 from controller.registers.sheet import create_if_missing
 from controller.technician.probing import Found
@@ -49,9 +49,7 @@ def _start_register(path: Path, columns: tuple[str, ...]) -> None:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         create_if_missing(path, columns)
-        if os.geteuid() == 0:  # made with sudo, it must still belong to the service that owns the folder
-            folder = path.parent.stat()
-            os.chown(path, folder.st_uid, folder.st_gid)
+        give_to_folders_owner(path)
 
 
 def _wire(readers: list[Found], boxes: int) -> list[tuple[str, Found, dict[str, list[int]]]]:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from controller.errors import InputError
 from controller.rules.ruleset import RuleSet
 from drivers.observations import CardCode, Cents, Event, Observation
 
@@ -39,6 +40,12 @@ class Table(Event, tag="table", kw_only=True, omit_defaults=False):
             datetime.fromisoformat(self.started)
         except ValueError:
             raise ValueError("`started` must be a date and time, such as 2027-01-02T20:00:00+10:00") from None
+
+    def check(self, rules: RuleSet) -> None:
+        if not rules.shoe.min_decks <= self.decks <= rules.shoe.max_decks:
+            raise InputError(f"decks is {self.decks}, but {rules.title} is played with {rules.shoe.decks}")
+        if self.min > self.max:
+            raise InputError("min is more than max")
 
     def clock(self, t: float) -> datetime:
         """The table's local time at `t`."""

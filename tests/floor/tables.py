@@ -9,12 +9,12 @@ from unittest.mock import Mock
 import aiohttp
 from msgspec.structs import replace
 
-from controller.floor.connection import Connection
-from controller.floor.forwarder import Forwarder
-from controller.floor.settings import BrokerSection
+from controller.mqtt.connection import Connection
+from controller.mqtt.settings import BrokerSection
 from controller.pit.board import Board
 from controller.table.alarm import Alarm
 from controller.table.desk import TableDesk
+from controller.table.forwarder import Forwarder
 from controller.table.keeper import Keeper
 from controller.table.service import TableService
 from drivers.faults import Outlet

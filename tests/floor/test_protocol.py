@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from controller.floor import remote, wire
 from controller.floor.follower import DEVICE
-from controller.floor.forwarder import Forwarder
 from controller.floor.public import announcement
-from controller.floor.settings import BrokerSection
-from controller.floor.wire import DroppedError, Page
 from controller.journal.keys import key_path
 from controller.journal.reader import open_journal
 from controller.journal.recorder import Kept
 from controller.journal.records import SEGMENT, Record, link
+from controller.mqtt.settings import BrokerSection
+from controller.mqtt.wire import DroppedError, Page
 from controller.pit.floor import Floor, Refused
+from controller.table.forwarder import Forwarder
 from controller.trace.lines import CardEntered, CloseTable, OpenTable
 from tests.floor.tables import open_table, records
 from tests.journal.shifts import pitwatch

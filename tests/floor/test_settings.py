@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from controller.errors import InputError
-from controller.floor.connection import Connection
 from controller.floor.settings import BrokerSection, load_pit_config
+from controller.mqtt.connection import Connection
 from hil.bench.floor import Broker, free_port
 from tests.floor.tables import client, running, until
 from tests.table.setting import Pitwatch

@@ -98,9 +98,9 @@ class Run:
         with capture_logs():
             asyncio.run(feed())
 
-    def _published(self, event, data):
+    def _published(self, event, data, **_):
         if event == "finding":
-            fields = {key: value for key, value in data.items() if key not in ("id", "dealer", "table")}
+            fields = {key: value for key, value in data.items() if key not in ("id", "dealer", "table", "state")}
             self.findings.append(json.loads(json.dumps(fields)))
 
 

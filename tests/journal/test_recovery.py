@@ -75,10 +75,8 @@ def test_alerts_come_back_as_staff_left_them_and_in_silence(path):
     settings, lines = simulated(fault_rate=1)
     end = lines[-1].t
     with Run(path, settings) as run:
-        run.play([DealerChange(0.0, "Ana"), *lines, DealerChange(end, "Bo"), Limits(end, 500, 900)])
-        first, second, *rest = (
-            each["id"] for each in run.board.alerts if each["kind"] == "violation"
-        )
+        run.play([DealerChange(0.0, "D101"), *lines, DealerChange(end, "D103"), Limits(end, 500, 900)])
+        first, second, *rest = (each["id"] for each in run.board.alerts if each["kind"] == "violation")
         run.play(
             [
                 Acknowledge(end, first, by="Cy"),
@@ -89,9 +87,9 @@ def test_alerts_come_back_as_staff_left_them_and_in_silence(path):
     with Run(path, settings, end + 2) as run, open_journal(path) as journal:
         table = run.board.summary()
         assert [alert.resolved.outcome for alert in alerts(journal) if alert.resolved] == ["upheld"]
-    shown = {each["id"]: (each["state"], each["dealer"]) for each in run.board.alerts if each["kind"] == "violation"}
-    assert shown == {first: ("acknowledged", "Ana")} | dict.fromkeys(rest, ("open", "Ana"))
-    assert (table["settings"].max, run.service._court.judge.view().dealer_name) == (900, "Bo")
+    shown = {each["id"]: (each["state"], each["dealer"]) for each in run.board.alerts}
+    assert shown == {first: ("acknowledged", "D101")} | dict.fromkeys(rest, ("open", "D101"))
+    assert (table["settings"].max, run.service._court.judge.view().dealer_name) == (900, "D103")
     assert codes(run.findings) == set()
     run.signals.buzz.assert_not_called()
 
@@ -147,7 +145,7 @@ def test_a_step_of_the_wall_clock_is_recorded(path, monkeypatch):
 
 
 def test_nothing_is_shown_before_it_is_on_disk(path):
-    def shown(event, data):
+    def shown(event, data, **_):
         if event in ("finding", "card", "view"):
             with open_journal(path) as journal:
                 on_disk = journal.span[1]

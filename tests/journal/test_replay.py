@@ -1,10 +1,13 @@
 import json
+from itertools import pairwise
 
 import msgspec
 import pytest
 
 from controller.journal.history import rounds
 from controller.journal.reader import open_journal
+from controller.journal.recorder import Kept
+from controller.journal.records import SEGMENT
 from controller.journal.retention import next_cut
 from controller.journal.story import CardStep, FindingStep, Story, tell
 from controller.trace.lines import VoidRound
@@ -109,6 +112,19 @@ def test_pruning_keeps_the_rest_verifiable_and_its_findings_whole(path, monkeypa
             assert next_cut(journal, 3) is None
         assert pitwatch("journal", "verify", path).exit_code == 0
     assert check_export(path) == [each for each in run.findings + later.findings if each["t"] >= cut.kept_from]
+
+
+def test_a_journal_verifies_whichever_segment_it_is_pruned_to(path):
+    settings, lines = simulated(rounds=40)
+    with Run(path, settings) as run:
+        run.play(lines)
+        with open_journal(path) as journal:
+            pairs = [(before, each) for before, each in pairwise(journal.records()) if each.kind == SEGMENT]
+        assert len(pairs) > 3
+        for before, segment in pairs[1:]:
+            run.keeper.recorder.kept = Kept(segment.seq, before.hash.hex(), segment.t)
+            run.keeper.commit(sign=True)
+            assert pitwatch("journal", "verify", path).exit_code == 0, segment.seq
 
 
 def test_a_round_that_was_given_up_is_told_to_its_sweep(path):

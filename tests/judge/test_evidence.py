@@ -5,6 +5,7 @@ import pytest
 from controller.judge import search
 from controller.judge.chips import tracker
 from controller.judge.judge import Judge
+from controller.rules.catalogue import SHIPPED, load_rule_set
 from controller.trace.lines import CardEntered, Gap, VoidRound
 from drivers.observations import Card, CutCard, Landed, Read, Swept
 from tests.judge.table import FIT_OUTS, D, Scripted
@@ -54,7 +55,7 @@ def test_an_entry_for_no_card_changes_nothing():
 @every_fit_out
 def test_a_controller_started_mid_round_waits_for_the_next(fit_out):
     t = Scripted(fit_out, shuffled=False)
-    t.judge = Judge(t.table, t.add(1, 20).add(3, 20).judge._setting.rules)
+    t.add(1, 20).add(3, 20).judge = Judge(t.table, load_rule_set(t.table.rules, SHIPPED))
     t.wait(2).card(1, "5").wait(5).card(3, "K").take(3).card(D, "4 5 K").add(1, 20).end()
     assert (t.alerts, t.doubts) == ([], ["round-unfollowed"])
 

@@ -41,11 +41,11 @@ def test_a_screen_gets_the_changed_cards_of_its_own_table_only():
 def test_a_heartbeat_carries_only_the_tiles_that_changed():
     floor, boards = floor_and_boards(3)
     floor.beat()
-    boards[2].show_view(samples.view(dealer_name="Ana"))
+    boards[2].show_view(samples.view(dealer_name="D101"))
     boards[2].show_time(5000)
     [(_, beat)] = news(floor, floor.beat)
     [tile] = beat["tiles"]
-    assert (tile["table"], tile["dealer"]) == ("BJ2", "Ana")
+    assert (tile["table"], tile["dealer"]) == ("BJ2", "D101")
     assert beat["now"] - tile["origin"] >= 5000
 
 
@@ -76,14 +76,14 @@ def test_news_heard_twice_counts_once_and_the_first_word_stands():
     floor, [board] = floor_and_boards(1)
 
     def repeat():
-        for name in ["Ana", "Ben"]:
+        for name in ["D101", "D102"]:
             board.show_finding(samples.violation(), id=7)
             board.show_action(Acknowledge(1, 7, by=name))
             board.show_action(Resolve(2, 7, "upheld", by=name))
 
     assert [name for name, _ in news(floor, repeat) if name != "action"] == ["alert", "finding", "alert", "alert"]
     [alert] = board.alerts
-    assert (alert["state"], alert["acknowledged"]["by"], alert["resolved"]["by"]) == ("resolved", "Ana", "Ana")
+    assert (alert["state"], alert["acknowledged"]["by"], alert["resolved"]["by"]) == ("resolved", "D101", "D101")
 
 
 def test_only_a_devices_latest_status_is_kept():

@@ -11,10 +11,15 @@ from tests.pit.samples import box, hand, view, violation
 
 def test_an_alert_tells_everything_in_table_time_and_can_be_corrected(page, open_screen):
     screen = open_screen(started="2020-01-02T23:59:00+10:00", adaptation=True)
-    screen.show(view=view(box(3, hand("AH QS", 21, blackjack=True)), dealer_name="Ana"), finding=violation())
+    screen.show(view=view(box(3, hand("AH QS", 21, blackjack=True)), dealer_name="D101"), finding=violation())
     alert = page.locator(".alert[data-code=payout-wrong]")
     expect(alert).to_contain_text("BJ01 · Box 3")
-    for words in ["Player is owed $12.50", "00:00:35 · Dealer Ana · s 15(1), Queensland", "House remedy", "Adaptation"]:
+    for words in [
+        "Player is owed $12.50",
+        "00:00:35 · Dealer D101 · s 15(1), Queensland",
+        "House remedy",
+        "Adaptation",
+    ]:
         expect(alert.get_by_text(words)).to_be_visible()
     expect(page.locator(".status")).to_have_text("1 new violation")
     expect(page.locator("[data-box='3']")).to_contain_text("Alert")
@@ -110,12 +115,12 @@ def test_the_page_does_not_grow_yet_every_unresolved_alert_can_be_reached(page, 
 def test_the_floor_puts_trouble_first_and_shows_each_lost_link(page, open_screen):
     screen = open_screen(*(samples.Desk(samples.board(name=f"BJ{number}")) for number in range(8, 13)))
     expect(page.locator(".tile-name")).to_have_text(["BJ8", "BJ9", "BJ10", "BJ11", "BJ12"])
-    screen.show("BJ12", view=view(box(3, hand("AH QS", 21)), dealer_name="<b>Ana</b>"), finding=violation())
+    screen.show("BJ12", view=view(box(3, hand("AH QS", 21)), dealer_name="<b>D101</b>"), finding=violation())
     screen.show("BJ10", finding=samples.warning())
     screen.show("BJ11", link=False)
     expect(page.locator(".tile-name")).to_have_text(["BJ12", "BJ11", "BJ10", "BJ8", "BJ9"])
     expect(page.locator(".alert .place")).to_have_text(["BJ12 · Box 3", "BJ10"])
-    page.locator(".tile", has_text="<b>Ana</b>").click()
+    page.locator(".tile", has_text="<b>D101</b>").click()
     expect(page.locator("[data-box='3'] .card")).to_have_count(2)
     expect(page.locator("nav")).to_contain_text("1 new alert1 table with no link")
     page.go_back()

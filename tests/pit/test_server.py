@@ -22,14 +22,14 @@ ACTIONS = "/api/tables/BJ01/actions"
 
 def test_a_program_gets_the_past_as_a_snapshot_and_then_each_finding(serve):
     served = serve()
-    served.show(view=samples.view(dealer_name="Ana\n\nevent: view"), finding=samples.violation(box=1))
+    served.show(view=samples.view(dealer_name="D101\n\nevent: view"), finding=samples.violation(box=1))
     with Client(served, "display").open("/events") as events:
         assert next_event(events, "alert")["box"] == 1
         next_event(events, "ready")
         served.show(finding=samples.violation(box=2))
         finding = next_event(events, "finding")
     expected = {"kind": "violation", "code": "payout-wrong", "box": 2, "amount": -1250, "table": "BJ01", "id": 2}
-    assert finding.items() >= (expected | {"dealer": "Ana\n\nevent: view"}).items()
+    assert finding.items() >= (expected | {"dealer": "D101\n\nevent: view"}).items()
 
 
 def test_a_stalled_screen_holds_up_neither_another_screen_nor_shutdown(serve, monkeypatch):
@@ -113,9 +113,9 @@ def test_with_tls_the_cookie_is_secure(serve, tmp_path):
 
 def test_an_action_is_signed_by_whoever_is_signed_in(serve):
     served = serve(samples.Desk(samples.board(name="High / 1 {a}")))
-    action = {"type": "dealer_change", "dealer": " Ana\n Li ", "by": "Somebody else", "t": 5}
+    action = {"type": "dealer_change", "dealer": " Day\n Shift ", "by": "Somebody else", "t": 5}
     assert Client(served, "supervisor").status("/api/tables/High%20%2F%201%20%7Ba%7D/actions", action) == 200
-    assert served.desk.actions == [DealerChange(100, "Ana Li", by="Supervisor")]
+    assert served.desk.actions == [DealerChange(100, "Day Shift", by="Supervisor")]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_an_action_is_signed_by_whoever_is_signed_in(serve):
         ("supervisor", {"type": "void_round", "why": "x", "round_start": 3.0}, 409, "moved on"),
         ("supervisor", {"type": "void"}, 400, "void_round"),
         ("supervisor", {"type": "limits", "min": 9, "max": 1, "why": "x"}, 400, "more than"),
-        ("supervisor", {"type": "dealer_change", "deeler": "Ana"}, 400, "did you mean `dealer`"),
+        ("supervisor", {"type": "dealer_change", "deeler": "D101"}, 400, "did you mean `dealer`"),
         ("supervisor", {"type": "resolve", "alert": 9, "outcome": "upheld", "why": "x"}, 409, "resolved already"),
         ("supervisor", "[" * 5000, 400, "not what was expected"),
         ("supervisor", "x" * 9000, 413, "size"),

@@ -26,7 +26,7 @@ def staff(tmp_path):
 @pytest.fixture
 def served(serve, staff):
     served = serve()
-    staff("add", "Ana Li", "--role", "Supervisor", "--password-stdin")
+    staff("add", "Day Shift", "--role", "Supervisor", "--password-stdin")
     return served
 
 
@@ -40,19 +40,19 @@ def test_nothing_is_visible_without_signing_in(served):
 
 def test_a_name_signs_in_as_a_tablet_types_it_and_signing_out_ends_it(served):
     client = Client(served)
-    assert client.sign_in(name="ana li ", password=PASSWORD).status == 200
-    assert client.json("/api/session")["name"] == "Ana Li"
+    assert client.sign_in(name="day shift ", password=PASSWORD).status == 200
+    assert client.json("/api/session")["name"] == "Day Shift"
     assert client.status("/api/session", None, "DELETE") == 200
     assert client.status("/api/tables") == 401
 
 
 def test_guesses_are_throttled_alike_for_real_and_unknown_names(served, monkeypatch):
     client = Client(served)
-    for name in ["Ana Li", "Nobody"]:
+    for name in ["Day Shift", "Nobody"]:
         assert [client.sign_in(name=name, password="guess").status for _ in range(6)] == [401] * 5 + [429]
-    assert client.sign_in(name="ANA LI", password=PASSWORD).status == 429
+    assert client.sign_in(name="DAY SHIFT", password=PASSWORD).status == 429
     monkeypatch.setattr(throttle, "WINDOW", 0)
-    assert client.sign_in(name="Ana Li", password=PASSWORD).status == 200
+    assert client.sign_in(name="Day Shift", password=PASSWORD).status == 200
 
 
 def test_one_address_cannot_try_every_name():
@@ -62,7 +62,7 @@ def test_one_address_cannot_try_every_name():
 
 
 def test_a_link_works_once_and_no_secret_is_stored(served, staff):
-    link, token = staff("link", "ana li").removeprefix("/sign-in#"), staff("token", "Ana Li")
+    link, token = staff("link", "day shift").removeprefix("/sign-in#"), staff("token", "Day Shift")
     stored = served.staff.path.read_bytes()
     assert not any(secret.encode() in stored for secret in (link, token, PASSWORD))
     assert served.staff.path.stat().st_mode & 0o077 == 0
@@ -73,16 +73,16 @@ def test_a_link_works_once_and_no_secret_is_stored(served, staff):
 def test_an_account_with_no_password_takes_none(served, staff):
     staff("add", "wall", "--role", "display", "--no-password")
     assert Client(served).sign_in(name="wall", password="").status == 401
-    assert staff("list").splitlines() == ["supervisor    Ana Li", "display       wall  (no password)"]
+    assert staff("list").splitlines() == ["supervisor    Day Shift", "display       wall  (no password)"]
 
 
 @pytest.mark.parametrize("command", [["remove"], ["password", "--password-stdin"]])
 def test_removal_or_a_new_password_ends_even_an_open_stream(served, staff, command):
     client = Client(served)
-    client.sign_in(name="Ana Li", password=PASSWORD)
+    client.sign_in(name="Day Shift", password=PASSWORD)
     with client.open("/events") as events:
         next_event(events, "ready")
-        staff(*command, "Ana Li")
+        staff(*command, "Day Shift")
         assert client.status("/api/tables") == 401
         with pytest.raises((IncompleteRead, ConnectionError)):
             events.read(10_000)
@@ -102,9 +102,9 @@ def test_only_a_display_stays_signed_in_for_good(served, serve, monkeypatch):
 
 
 def test_the_command_explains_each_slip(served, staff, tmp_path):
-    assert "already" in staff("add", "ANA LI", "--role", "display", "--no-password", status=2)
-    assert "8 to 200" in staff("add", "Ben", "--role", "display", "--password-stdin", typed="short", status=2)
-    assert "did you mean `Ana Li`" in staff("remove", "Ana Lee", status=2)
+    assert "already" in staff("add", "DAY SHIFT", "--role", "display", "--no-password", status=2)
+    assert "8 to 200" in staff("add", "D102", "--role", "display", "--password-stdin", typed="short", status=2)
+    assert "did you mean `Day Shift`" in staff("remove", "Day Shifts", status=2)
     served.staff.path.write_text("not a database" * 20)
     assert "staff.db: the staff list cannot be used" in staff("list", status=2)
     assert Client(served, Authorization="Bearer x").status("/api/tables") == 503

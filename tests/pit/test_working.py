@@ -36,15 +36,15 @@ def test_signing_in_from_no_staff_to_removal(page, serve):
     served = serve()
     page.goto(served.url)
     expect(page.get_by_text("pitwatch staff --config FILE add")).to_be_visible()
-    served.staff.add(ana := Member("Ana", "supervisor", hash_password("green felt")))
-    page.get_by_label("Name").fill("Ana")
+    served.staff.add(first := Member("D101", "supervisor", hash_password("green felt")))
+    page.get_by_label("Name").fill("D101")
     page.get_by_label("Password").fill("red felt")
     press(page, "Sign in")
     expect(page.get_by_role("alert")).to_have_text("Wrong name or password.")
     page.get_by_label("Password").fill("green felt")
     press(page, "Sign in")
     expect(page.locator("h1")).to_have_text("BJ01")
-    served.staff.remove(ana)
+    served.staff.remove(first)
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
 
 
@@ -80,7 +80,7 @@ def test_each_form_sends_its_action_and_a_refusal_keeps_what_was_typed(page, ope
     submit(page, "Enter a card", "10", "Hearts", why="a")
     submit(page, "Void round", why="b")
     submit(page, "One more round", why="c")
-    submit(page, "Change dealer", dealer="Ben", burn_cards="1")
+    submit(page, "Change dealer", dealer="D102", burn_cards="1")
     submit(page, "Change limits", min="19.99", why="d")
     submit(page, "Flag a chip", "Stolen", uid="E0040150", why="e")
     submit(page, "Close table")
@@ -90,7 +90,7 @@ def test_each_form_sends_its_action_and_a_refusal_keeps_what_was_typed(page, ope
         lines.CardEntered(100, 81.0, "TH", why="a", **by),
         lines.VoidRound(101, why="b", **by),
         lines.OneMoreRound(102, why="c", **by),
-        lines.DealerChange(103, "Ben", 1, **by),
+        lines.DealerChange(103, "D102", 1, **by),
         lines.Limits(104, 1999, 50000, why="d", **by),
         lines.FlagChip(105, "E0040150", "stolen", why="e", **by),
         lines.CloseTable(106, **by),

@@ -16,7 +16,7 @@ from tests.reports.journals import Shift
 
 
 def test_money_is_kept_apart_by_what_became_of_it(shift):
-    shift.dealer("Ana")
+    shift.dealer("D101")
     shift.play({1: 1000})
     shift.note(Resolve, *shift.play({1: -250}), "upheld")
     shift.note(Resolve, *shift.play({2: 2000}), "corrected")
@@ -24,11 +24,11 @@ def test_money_is_kept_apart_by_what_became_of_it(shift):
     shift.find(Corrected, code="payout-wrong", box=2, message="")
     shift.note(Resolve, *shift.play({3: 9000}), "mistaken")
     summary = shift.summary()
-    ana = summary.dealers["Ana"]
-    assert ana.standing == Errors(2, 1, 1, overpaid=1000, underpaid=250)
-    assert ana.corrected == Errors(2, 1, 1, overpaid=2000, underpaid=500)
-    assert ana.mistaken == Errors(1, 1, 0, overpaid=9000)
-    assert ana.violations == summary.codes[0].account.violations == summary.activity[0].violations == 4
+    first = summary.dealers["D101"]
+    assert first.standing == Errors(2, 1, 1, overpaid=1000, underpaid=250)
+    assert first.corrected == Errors(2, 1, 1, overpaid=2000, underpaid=500)
+    assert first.mistaken == Errors(1, 1, 0, overpaid=9000)
+    assert first.violations == summary.codes[0].account.violations == summary.activity[0].violations == 4
     assert [box.violations for box in summary.boxes.values()] == [2, 2, 0, 0, 0, 0, 0]
     assert summary.payouts == Payouts(verified=15, wrong=4, unverified={"alert-dismissed": 1})
     assert msgspec.json.decode(msgspec.json.encode(summary), type=Summary) == summary
@@ -77,7 +77,7 @@ def test_every_reason_has_words():
 
 
 def test_overrides_say_who_when_and_why_but_never_a_card(shift):
-    shift.dealer("Ana")
+    shift.dealer("D101")
     shift.note(Acknowledge, *shift.play({1: 500}), by="Sam")
     shift.note(VoidRound, by="Sam", why="Spilt drink")
     shift.note(CardEntered, 5.0, "QH", by="Lee", why="Misread")
@@ -121,11 +121,11 @@ def test_several_journals_add_up_and_the_time_between_them_shows(tmp_path):
     later = Shift(tmp_path, started="2027-01-02T21:00:00+10:00", name="later")
     shifts = Shift(tmp_path), later, Shift(tmp_path, "BJ02", rules="british-house")
     for each in shifts:
-        each.dealer("Ana")
+        each.dealer("D101")
         each.play({1: 500})
     summary = gather([each.save() for each in shifts], Period())
     assert {name: each.rounds for name, each in summary.tables.items()} == {"BJ01": 2, "BJ02": 1}
-    assert summary.dealers["Ana"].standing.overpaid == 1500
+    assert summary.dealers["D101"].standing.overpaid == 1500
     assert [(each.table, each.cause, each.seconds) for each in summary.lapses] == [("BJ01", NO_JOURNAL, 3540)]
     assert summary.rule_sets[0] == summary.codes[1].rules == "British house rules (adaptation)"
     assert summary.cautions == []

@@ -52,9 +52,9 @@ def test_dismissed_alerts_make_no_lead_but_corrected_errors_do(shift):
     assert patterns(shift.summary().leads) == [("Caught", "house", None)]
 
 
-@pytest.mark.parametrize(("boxes", "expected"), [((1, 2, 3, 4), [("Ana", "players", 3)]), ((3,), [])])
+@pytest.mark.parametrize(("boxes", "expected"), [((1, 2, 3, 4), [("D101", "players", 3)]), ((3,), [])])
 def test_a_box_stands_out_only_where_others_were_in_play(shift, boxes, expected):
-    shift.dealer("Ana")
+    shift.dealer("D101")
     for hand in range(12):
         shift.play({3: 2500}, boxes)
         shift.play({1 + hand % 4: -2500})
@@ -62,16 +62,16 @@ def test_a_box_stands_out_only_where_others_were_in_play(shift, boxes, expected)
 
 
 def test_one_misread_hand_is_one_error_however_many_boxes_it_mispays():
-    assert find_leads({"Ana": [Slip(FULL, dict.fromkeys(FULL, 500))] * 3}) == []
+    assert find_leads({"D101": [Slip(FULL, dict.fromkeys(FULL, 500))] * 3}) == []
 
 
 def test_more_dealers_raise_the_bar():
     def one_way(count):
         return [Slip(frozenset({1}), {1: 500})] * count
 
-    assert find_leads({"Ana": one_way(8)}) == []
-    assert find_leads({"Ana": one_way(9)})[0].chance == pytest.approx(2 * 2 * 0.5**9)
-    assert find_leads({"Ana": one_way(9), "Ben": one_way(1)}) == []
+    assert find_leads({"D101": one_way(8)}) == []
+    assert find_leads({"D101": one_way(9)})[0].chance == pytest.approx(2 * 2 * 0.5**9)
+    assert find_leads({"D101": one_way(9), "D102": one_way(1)}) == []
 
 
 def test_floors_of_even_handed_dealers_seldom_give_a_lead():

@@ -3,7 +3,6 @@
 It holds only hashes, so a copy of it signs nobody in.
 """
 
-import os
 import secrets
 import sqlite3
 import time
@@ -16,6 +15,7 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from controller.errors import InputError
+from controller.host.ownership import give_to_folders_owner
 
 Kind = Literal["session", "link", "token"]
 
@@ -111,9 +111,7 @@ class Staff:
 
     def _make(self) -> None:
         self.path.touch(0o600)
-        if os.geteuid() == 0:  # made with sudo, it must still belong to the service that owns the folder
-            folder = self.path.parent.stat()
-            os.chown(self.path, folder.st_uid, folder.st_gid)
+        give_to_folders_owner(self.path)
 
 
 def key_of(name: str) -> str:

@@ -25,7 +25,7 @@ def answer(errand: Errand) -> bytes:
 
 def _replay(question: Replay, path: Path) -> bytes:
     from controller.journal.story import tell  # each errand imports only what it needs, to start sooner
-    from controller.journal.telling import _paragraphs, _settlement
+    from controller.journal.telling import settlement_words, step_words
 
     with open_journal(path) as journal:
         if not (found := rounds(journal, question.start - SAME_INSTANT, question.start + SAME_INSTANT)):
@@ -33,9 +33,9 @@ def _replay(question: Replay, path: Path) -> bytes:
         story, settings = tell(journal, found[0]), journal.settings_at(found[0].start)
     told = msgspec.to_builtins(story)
     for step, fields in zip(story.steps, told["steps"], strict=True):
-        fields["words"] = _paragraphs(step)
+        fields["words"] = step_words(step)
     for settlement, fields in zip(story.settlements, told["settlements"], strict=True):
-        fields["words"] = _settlement(settlement)
+        fields["words"] = settlement_words(settlement)
     return msgspec.json.encode(told | {"boxes": settings.table.boxes})
 
 

@@ -9,12 +9,12 @@ import structlog
 from msgspec.structs import replace
 
 from controller.errors import InputError
-from controller.floor import wire
-from controller.floor.connection import Connection
-from controller.floor.settings import BrokerSection
-from controller.floor.wire import Command, DroppedError, Page, Picture, Pulse, Redraw, Reply, Resend
 from controller.journal.reader import Journal, open_journal
 from controller.journal.records import GENESIS, Entry, Record
+from controller.mqtt import wire
+from controller.mqtt.connection import Connection
+from controller.mqtt.settings import BrokerSection
+from controller.mqtt.wire import Command, DroppedError, Page, Picture, Pulse, Redraw, Reply, Resend
 from controller.pit.floor import Refused
 from controller.table.desk import TableDesk
 from controller.table.keeper import Keeper

@@ -9,9 +9,9 @@ from controller.judge.findings import Corrected, Finding, RoundResult, Unverifie
 from controller.rules.describe import citation
 from controller.rules.payouts import dollars
 from controller.rules.ruleset import RuleSet
+from controller.text import WIDTH, plain
 from controller.trace.lines import Table
 
-WIDTH = 100
 INDENT = " " * 10
 
 
@@ -28,8 +28,8 @@ class Report:
     def heading(self) -> str:
         table = self._table
         return (
-            _plain(f"Table {table.id}, from {table.clock(table.t):%Y-%m-%d %H:%M:%S %z}, {table.fit_out} fit-out")
-            + f"\n{_plain(self._rules.label)}\n"
+            plain(f"Table {table.id}, from {table.clock(table.t):%Y-%m-%d %H:%M:%S %z}, {table.fit_out} fit-out")
+            + f"\n{plain(self._rules.label)}\n"
         )
 
     def add(self, finding: Finding) -> str | None:
@@ -78,16 +78,11 @@ class Report:
         clock, start = self._table.clock, finding.round_start
         where = "" if start is None else f", in the round of {clock(start):%H:%M:%S}"
         body = (
-            textwrap.fill(_plain(text), WIDTH, initial_indent=INDENT, subsequent_indent=INDENT) for text in paragraphs
+            textwrap.fill(plain(text), WIDTH, initial_indent=INDENT, subsequent_indent=INDENT) for text in paragraphs
         )
-        heading = f"{clock(finding.t):%H:%M:%S}  {click.style(_plain(title), fg=colour, bold=True)}{where}"
+        heading = f"{clock(finding.t):%H:%M:%S}  {click.style(plain(title), fg=colour, bold=True)}{where}"
         return "\n".join([heading, *body, ""])
 
 
 def _tally(counts: Counter[str]) -> list[str]:
     return [f"{count:8,}  {name}" for name, count in counts.most_common()]
-
-
-def _plain(text: str) -> str:
-    """Names come from files, and must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -14,7 +14,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from controller.errors import InputError
-from controller.floor.settings import BrokerSection
+from controller.mqtt.settings import BrokerSection
 
 RETRY_EVERY = 1.0
 CONNECT_WITHIN = 2.0
