@@ -173,7 +173,7 @@ class _Witness:
         card = self._cards[step.t]
         seats = self._seats.get(card.t, set()) if card.seat is None else {card.seat}
         step.seats = ["dealer" if seat == DEALER else seat for seat in sorted(seats)]
-        step.sensed, step.withheld = card.seat is not None, shoe_in_play and not seats
+        step.sensed, step.withheld = card.seat is not None, shoe_in_play and (not seats or card.maybe_burnt)
         step.card = None if step.withheld else card.face
 
 

@@ -57,7 +57,9 @@ class Candidate(Round):
         if said is None:
             return False
         successor.owed = self.owed + said
-        successor.trusted = not self.excuse and (successor.follows_settlement or self.is_trusted(now))
+        successor.trusted = (
+            not self.excuse and self.burns == 1 and (successor.follows_settlement or self.is_trusted(now))
+        )
         return True
 
     def next_deal(self, now: float) -> tuple[Likeness, int]:

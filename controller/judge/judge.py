@@ -119,8 +119,9 @@ class Judge:
                 return self._enter(line)
             case DealerChange():
                 self._dealer_name = line.dealer
-                if not self._rounds.under_way:
-                    self._shoe.to_burn = max(self._shoe.to_burn, line.burn_cards)
+                burnt = self._rounds.take_as_burnt(line.burn_cards)
+                if not self._rounds.under_way(now):
+                    self._shoe.to_burn = max(self._shoe.to_burn, line.burn_cards - burnt)
             case OneMoreRound():
                 self._shoe.one_more_round()
             case Limits():
@@ -236,7 +237,7 @@ class Judge:
         if gap >= QUICKEST_SHUFFLE:
             return True
         long_pause = self._now - self._last_card.t >= UNEXPECTED_SHUFFLE
-        return not self._rounds.under_way and (self._shoe.shuffle_due or long_pause)
+        return not self._rounds.under_way(self._now) and (self._shoe.shuffle_due or long_pause)
 
     def _judge_again(self, changed: Round) -> list[Finding]:
         in_play = changed in self._rounds.rivals

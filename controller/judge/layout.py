@@ -83,7 +83,7 @@ def _show_readings(view: TableView, readings: Sequence[Reading], current: Round)
         box_view.wager = auditor.case(box).wager
         box_view.hands = [_hand(*each, _at(rivals, i)) for i, each in enumerate(zip(box.cards, box.hands, strict=True))]
         box_view.in_play = shown.step == PLAYING and shown.turn == box.number and box.needs_dealer
-        if shown.step == SETTLING and all(card.face for card in current.cards):
+        if shown.step == SETTLING and all(card.face and not card.maybe_burnt for card in current.cards):
             nets = {auditor.fit(reading, reading.boxes[box.number - 1]).net for reading in readings}
             box_view.due = nets.pop() if len(nets) == 1 else None
 
@@ -94,10 +94,12 @@ def _at(boxes: set[Box], index: int) -> list[tuple[Drawn, ...]]:
 
 def _hand(cards: Sequence[Drawn], hand: Hand, rivals: Sequence[Sequence[Drawn]]) -> HandView:
     shown = [
-        CardView(card.face, all(card in rival for rival in rivals), card.t, place >= hand.size)
+        CardView(None, False, card.t)
+        if card.maybe_burnt
+        else CardView(card.face, all(card in rival for rival in rivals), card.t, place >= hand.size)
         for place, card in enumerate(cards)
     ]
-    if not cards or any(card.face is None for card in cards):
+    if not cards or any(card.card is None for card in shown):
         return HandView(shown, None, doubled=hand.doubled)
     return HandView(shown, hand.total, hand.soft, hand.blackjack, hand.doubled)
 

@@ -25,6 +25,11 @@ class Drawn(Struct, eq=False, gc=False):
     face: str | None
     watched: bool = False  # the dealer's card sensor was there, and working
     seat: int | None = None  # where a sensor saw it land
+    alone: bool = False  # it came when a round could have been over, and no deal has shown it to be in play
+
+    @property
+    def maybe_burnt(self) -> bool:
+        return self.alone and self.seat is None
 
 
 class Raise(NamedTuple):

@@ -32,6 +32,13 @@ def results(t: float, readings: Sequence[Reading], auditor: Auditor, reported: R
     return [RoundResult(t=t, round_start=start, net=net, verified=verified), *doubts]
 
 
+def waiting_results(readings: Sequence[Reading], auditor: Auditor) -> dict[int, int]:
+    """The results that the dealer's hand decides, where the readings agree."""
+    by_box = enumerate(zip(*_plainest(readings, auditor), strict=True), start=1)
+    nets = {box: _verdict(accounts, False)[0] for box, accounts in by_box if accounts[0][0].needs_dealer}
+    return {box: net for box, net in nets.items() if net is not None}
+
+
 def settlement_seen(readings: Sequence[Reading], auditor: Auditor) -> bool:
     """Whether, in some reading, most of the boxes that waited on the dealer's hand were seen paid or cleared."""
     for reading in readings:
@@ -63,7 +70,7 @@ def _verdict(accounts: Sequence[Account], misplayed: bool) -> tuple[int | None, 
     if not dealt:
         return None, ""
     if any(_rests_on_unread_card(box, dealer) for box, dealer, _ in dealt):
-        return None, "card-unread"
+        return None, "rests-on-unread-card"
     nets = {fit.net for _, _, fit in dealt}
     doubt = next((fit.doubt for _, _, fit in dealt if fit.doubt), "")
     if len(dealt) < len(accounts) or len(nets) > 1:

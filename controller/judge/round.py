@@ -9,10 +9,10 @@ from controller.judge.chips.auditor import Auditor
 from controller.judge.findings import Finding, Violation
 from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
-from controller.judge.results import results
+from controller.judge.results import results, waiting_results
 from controller.judge.search import Reported, Search, Setting
 from controller.judge.timing import CLEARED, LANDING, NAMING, NEVER
-from controller.judge.wording import Wording, corrected, possibilities, unverified, withdrawn
+from controller.judge.wording import Wording, corrected, possibilities, standing_results, unverified, withdrawn
 
 MOST_CARDS = 150
 MOST_BREACHES = 9
@@ -31,6 +31,7 @@ class Round:
         self.suspected = NEVER  # when the last lawful reading fell
         self.dropped = False  # it is no longer followed
         self.excuse = ""  # a reason to doubt the evidence, and so to accuse nobody
+        self.burns = 1  # so many cards that nothing follows may have been burnt
         self.stated = False
         self.breached = False  # an alert has been raised that may have had consequences
         self.alerts: dict[Matter, Violation] = {}  # those that the chips may yet show put right
@@ -49,8 +50,8 @@ class Round:
 
     @property
     def lone_card(self) -> bool:
-        """Whether it may be no round at all, but a card burnt between two."""
-        return len(self.cards) == 1 and self.cards[0].seat is None
+        """Whether it may be no round at all, but what was burnt between two."""
+        return len(self.cards) <= self.burns and all(card.seat is None for card in self.cards)
 
     @property
     def placed(self) -> bool:
@@ -227,6 +228,8 @@ class Round:
             sole = sole and self.search.exhaustive
             if breach.provision == "insurance-collection" and self._setting.felt.insured_boxes > 1:
                 breach = replace(breach, box=None)
+            if breach.provision == "dealer-must-stand":
+                breach = replace(breach, detail=standing_results(waiting_results(readings, self.search.auditor)))
             violation = self._wording.violation(
                 now, self.start, breach, readings, sole or (self.placed and share >= OVERWHELMING)
             )

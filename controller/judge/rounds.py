@@ -12,7 +12,7 @@ from controller.judge.findings import Finding
 from controller.judge.readings import Drawn
 from controller.judge.round import MOST_CARDS
 from controller.judge.search import Setting
-from controller.judge.timing import AFTER_SWEEP, BETWEEN_ROUNDS, DEAL_BEAT, IDLE, NEVER, SLOW_BEAT
+from controller.judge.timing import AFTER_SWEEP, BETWEEN_ROUNDS, DEAL_BEAT, IDLE, LANDING, NEVER, SLOW_BEAT
 from controller.judge.wording import Wording, unverified
 
 ROUNDS_KEPT = 10
@@ -28,6 +28,7 @@ class Rounds:
         self._wording = wording
         self._between_rounds: bool | None = None  # unknown at first
         self._last_card = -NEVER
+        self._burn_ended = False  # the latest cards were a new dealer's burn
 
     @property
     def current(self) -> Candidate | None:
@@ -36,23 +37,48 @@ class Rounds:
         grounded = [rival for rival in lawful if rival.follows_settlement or rival.follows_stray]
         return grounded[-1] if grounded else lawful[0] if lawful else None
 
-    @property
-    def under_way(self) -> bool:
-        """Whether the round in play certainly needs more cards."""
-        lawful = [rival for rival in self.rivals if rival.lawful and rival.search.dealt == len(rival.cards)]
-        return bool(lawful) and not any(rival.search.finishers() for rival in lawful)
+    def under_way(self, now: float) -> bool:
+        """Whether cards are being dealt, or the round in play certainly needs more."""
+        lawful = [rival for rival in self.rivals if rival.lawful and rival.over == NEVER]
+        if not lawful or any(rival.lone_card for rival in self.rivals):
+            return False
+        return now < self._last_card + LANDING or not any(rival.search.finishers() for rival in lawful)
+
+    def take_as_burnt(self, most: int) -> int:
+        """A new dealer may burn before the change is recorded. Says how many cards look like that."""
+        if not self.rivals or (last := self.rivals[-1]).over < NEVER or len(last.cards) > most:
+            return 0
+        if any(card.seat for card in last.cards):
+            return 0
+        last.burns, self._burn_ended = len(last.cards), True
+        for card in last.cards:
+            card.alone = True
+        return last.burns
 
     def card(self, card: Drawn, burnt: Drawn | None) -> list[Finding]:
         findings = self.conclude(card.t) if self.rivals and self.rivals[0].over < NEVER else []
         if not self.rivals:
-            findings += self._open(card, burnt)
-        else:
-            successor = self._successor(card) if card.t - self._last_card >= BETWEEN_ROUNDS else None
-            for rival in self.rivals:
-                rival.add(card)
-            self.rivals += [successor] if successor else []
-        self._last_card = card.t
+            findings += self._open(card)
+        elif successor := self._extend(card):
+            burnt = burnt or (self.rivals[-1].cards[-2] if self._burn_ended else None)
+            self.rivals.append(successor)
+        if self.rivals[-1].cards == [card]:
+            card.alone = True
+            self.rivals[-1].burnt = burnt if burnt and card.t - burnt.t <= DEAL_BEAT else None
+        self._last_card, self._burn_ended = card.t, False
         return findings + self.review(card.t)
+
+    def _extend(self, card: Drawn) -> Candidate | None:
+        """Gives the card to every rival, and returns the round that it may begin instead."""
+        after_pause = card.t - self._last_card >= BETWEEN_ROUNDS or self._burn_ended
+        successor = self._successor(card) if after_pause else None
+        if not after_pause:
+            self.rivals[-1].cards[-1].alone = False
+        for rival in self.rivals:
+            rival.add(card)
+        if successor and self._burn_ended and successor.follows_stray:
+            self.rivals[-1].drop(card.t, "")
+        return successor
 
     def end(self, now: float, swept: bool) -> list[Finding]:
         """A sweep or a shuffle."""
@@ -112,6 +138,9 @@ class Rounds:
         first = self.rivals[0]
         if self.settled and not first.lone_card:
             findings += first.pay_owed(now) + self._judge(first, now)
+            if first.lawful:
+                for card in first.cards if first.swept < NEVER else first.cards[:-1]:
+                    card.alone = False
             idle = self._last_card + IDLE
             if first.over < NEVER or now >= idle:
                 findings += first.state(now)
@@ -127,12 +156,12 @@ class Rounds:
     def _candidate(self, cards: list[Drawn], previous_card: float) -> Candidate:
         return Candidate(self.setting, self._wording, cards, previous_card)
 
-    def _open(self, card: Drawn, burnt: Drawn | None) -> list[Finding]:
+    def _open(self, card: Drawn) -> list[Finding]:
         opened = self._candidate([card], self._last_card)
         self.rivals = [opened]
         if self.past and self.past[-1].next_start == NEVER:
             self.past[-1].next_start = card.t
-        opened.burnt = burnt if burnt and card.t - burnt.t <= DEAL_BEAT else None
+
         if self._between_rounds or (self._between_rounds is None and all_stakes_fresh(self.setting.felt, card.t)):
             return []
         opened.start_unseen = True
@@ -142,6 +171,8 @@ class Rounds:
         """The round that starts with this card, if any rival can lawfully have ended before it."""
         pairs = ((rival, self._candidate([card], self._last_card)) for rival in self.rivals)
         found = [successor for rival, successor in pairs if rival.followed_by(successor)]
+        if self._burn_ended and found and found[-1].follows_stray:
+            return found[-1]
         if len(found) > 1:
             found[0].owed = [*self.rivals[0].owed, unverified(card.t, self.rivals[0].start, "rounds-unclear")]
             found[0].trusted = all(each.trusted for each in found)
@@ -224,7 +255,7 @@ class Rounds:
         """Burning is the house's custom and no rule, so the round is lawful if it began with that card instead."""
         rival.burnt = None
         other = self._candidate([burnt, *rival.cards], rival.previous_card)
-        other.announced = rival.announced
+        other.announced, other.owed = rival.announced, rival.owed
         other.advance(now)
         if rival.over < NEVER:
             other.close(rival.over, rival.swept)

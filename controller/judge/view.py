@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class CardView(Struct):
-    card: str | None  # None when it was not read
+    card: str | None  # None when it was not read, or may have been burnt
     certain: bool  # whether every likely reading puts it in this hand
     drawn: float = 0.0  # when it left the shoe, by which a supervisor names it
     set_aside: bool = False  # the dealer drew it past a standing total

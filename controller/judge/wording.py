@@ -48,7 +48,7 @@ BREACHES = {
     "blackjack-waits": "The blackjack on box {box} was paid before the dealer's second card. Against a ten or an ace"
     " it waits for that card.",
     "dealer-must-draw": "The dealer began to settle while still bound to draw.",
-    "dealer-must-stand": "The dealer drew after reaching a standing total.",
+    "dealer-must-stand": "The dealer drew after reaching a standing total.{detail}",
     "dealer-needless-card": "The dealer drew a third card when no wager depended on it.",
     "pay-win": f"Box {{box}} won and was paid wrongly. {_MISPAID}, stakes included.",
     "pay-blackjack": f"The blackjack on box {{box}} was paid wrongly. {_MISPAID}, wager included.",
@@ -75,7 +75,7 @@ DOUBTS = {
     "chip-unknown": "Box {box} held a chip of unknown value, so its amounts were not checked.",
     "several-bettors": "Box {box} may have had several bettors, and one antenna sees only their sum.",
     "result-open": "The cards have more than one lawful reading, so the result of box {box} is open.",
-    "card-unread": "The result of box {box} depends on a card that was not read. A supervisor can enter it.",
+    "rests-on-unread-card": "The result of box {box} depends on a card that was not read. A supervisor can enter it.",
     "unread-card": "The shoe did not read card {detail} of this round. What depends on it is unverified until a"
     " supervisor enters it.",
     "after-breach": "What followed from the alert in this round was not checked.",
@@ -97,7 +97,7 @@ DOUBTS = {
 
 
 def _describe(cards: Sequence[Drawn], hand: Hand) -> str:
-    faces = " ".join(card.face[0].replace("T", "10") if card.face else "?" for card in cards)
+    faces = " ".join(card.face[0].replace("T", "10") if card.face and not card.maybe_burnt else "?" for card in cards)
     return faces if "?" in faces else f"{faces} ({'blackjack' if hand.blackjack else hand.total})"
 
 
@@ -144,6 +144,14 @@ def corrected(t: float, start: float, violation: Violation, breach: Breach) -> C
 def withdrawn(t: float, violation: Violation) -> Corrected:
     message = "With the card that a supervisor entered, the round is lawful."
     return Corrected(t=t, round_start=violation.round_start, code=violation.code, box=violation.box, message=message)
+
+
+def standing_results(nets: Mapping[int, int]) -> str:
+    told = [
+        f"box {box} {'wins' if net > 0 else 'loses'} {dollars(abs(net))}" if net else f"box {box} ties"
+        for box, net in nets.items()
+    ]
+    return f" On that total {', '.join(told)}." if told else ""
 
 
 def possibilities(rivals: Sequence[Breach]) -> str:

@@ -23,7 +23,7 @@ REASONS = {
     "chip-unknown": "A chip's value was unknown",
     "several-bettors": "Several bettors may share the box",
     "result-open": "The cards have several lawful readings",
-    "card-unread": "The result rests on an unread card",
+    "rests-on-unread-card": "The result rests on an unread card",
     "unread-card": "The shoe did not read a card",
     "after-breach": "Not checked after an alert",
     "box-after-breach": "A box not checked after its alert",

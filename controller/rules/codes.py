@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 RULING = "The supervisor rules on the round."
-MAKE_GOOD = "Make the box good to the amount due."
+MAKE_GOOD = "Pay the player what is short, or take back what is over."
 RETURN_EXTRA = "Return the added chips; the supervisor rules on the hand."
 
 

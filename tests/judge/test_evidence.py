@@ -28,7 +28,7 @@ def test_faulty_rounds_in_a_row_are_each_judged(fit_out):
 @every_fit_out
 def test_only_what_depends_on_an_unread_card_is_unverified(fit_out):
     t = Scripted(fit_out).deal({1: "K ?", 2: "K 7"}, "K").card(D, "8").take(2).add(1, 20).end()
-    assert (t.alerts, t.nets[0], t.doubts) == ([], {2: -20}, ["unread-card", ("card-unread", 1)])
+    assert (t.alerts, t.nets[0], t.doubts) == ([], {2: -20}, ["unread-card", ("rests-on-unread-card", 1)])
 
 
 @pytest.mark.parametrize(

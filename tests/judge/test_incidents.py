@@ -49,6 +49,7 @@ def test_a_dealer_on_17_draws_an_8_and_sets_it_aside(fit_out):
     assert [card.set_aside for card in t.judge.view().dealer.cards] == [False] * 4 + [True]
     t.take(2).add(1, 20).end()
     assert (t.alerts, t.nets[0]) == (["dealer-overdraw"], {1: 20, 2: -20})
+    assert "On that total box 1 wins $20, box 2 loses $20." in t.violations[0].message
 
 
 @pytest.mark.parametrize("voided", [False, True])

@@ -150,6 +150,31 @@ def test_a_card_burnt_unannounced_is_unverified_and_never_shown(fit_out):
 
 
 @every_fit_out
+@pytest.mark.parametrize(("burns", "pause"), [("4D", 1), ("4D", 8), ("4D 4D", 8)])
+def test_a_change_of_dealer_may_be_recorded_after_the_burn(fit_out, burns, pause):
+    t = Scripted(fit_out).honest_round().bets({1: 20}).card(None, burns).do(DealerChange, "D2", len(burns.split()))
+    for step in (lambda: t.wait(pause), lambda: t.first_deal({1: "K Q"}, "9"), lambda: t.card(D, "K")):
+        assert "4D" not in repr(step().judge.view())
+    assert (t.add(1, 20).end().alerts, t.nets[1]) == ([], {1: 20})
+
+
+@every_fit_out
+@pytest.mark.parametrize("dealt", [1, 2, 3])
+def test_a_change_of_dealer_recorded_during_a_deal_burns_none_of_it(fit_out, dealt):
+    t = Scripted(fit_out).honest_round().bets({1: 20})
+    for count, (seat, face) in enumerate([(1, "K"), (D, "9"), (1, "Q")], start=1):
+        t.card(seat, face, wait=0.7)
+        if count == dealt:
+            t.do(DealerChange, "D2", 1)
+    assert t.wait(3).card(D, "K").add(1, 20).end().alerts == []
+
+
+def test_a_card_that_may_be_a_burn_or_the_dealers_is_not_shown():
+    t = Scripted("bare").deal({1: "K 8"}, "9").card(D, "K").take(1).sweep().bets({1: 20}).card(None, "4D")
+    assert all("4D" not in repr(t.wait(2).judge.view()) for _ in range(4))
+
+
+@every_fit_out
 def test_a_dealer_who_burns_nothing_breaks_no_rule(fit_out):
     t = Scripted(fit_out, burn_cards=1).deal({1: "K 9", 2: "9 8"}, "8").card(D, "Q").take(2).add(1, 20)
     assert outcome(t) == {1: 20, 2: -20}

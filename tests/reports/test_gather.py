@@ -65,7 +65,7 @@ def test_what_was_unverified_is_counted_with_its_reason(shift):
     shift.play(unseen=[2])
     shift.find(Unverified, reason="payout-unseen", box=2, message="")
     shift.play(unseen=[3])
-    shift.find(Unverified, reason="card-unread", box=3, message="")
+    shift.find(Unverified, reason="rests-on-unread-card", box=3, message="")
     shift.find(RoundResult, net=dict.fromkeys([1, 2, 3, 4], 0), verified=[1, 2, 3, 4])  # the card was entered
     shift.find(Unverified, round_start=shift.t, reason="round-void", message="")
     shift.find(Unverified, round_start=None, reason="stray-card", message="")
