@@ -1,5 +1,6 @@
 """`pitwatch check`: judges a recorded trace."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -10,7 +11,7 @@ import click
 import msgspec
 from msgspec.structs import replace
 
-from controller.errors import InputError
+from controller.errors import blaming
 from controller.journal.court import Court
 from controller.judge.findings import Finding, Violation
 from controller.reports.findings import Report
@@ -41,15 +42,18 @@ def check(path: Path, as_json: bool, rules_name: str | None, verbose: bool, jour
         report = Report(clock, settings.rule_set, verbose)
         tell = _print_json if as_json else report.add
         if not as_json:
-            _say(report.heading())
+            with _printing(journal):
+                _say(report.heading())
             lines = _setting_clock(lines, clock)
         for findings in filter(None, map(observe, lines)):
-            for finding in findings:
-                violations += type(finding) is Violation
-                if text := tell(finding):
+            violations += sum(type(finding) is Violation for finding in findings)
+            with _printing(journal):
+                for text in filter(None, map(tell, findings)):
                     _say(text)
-    if not as_json:
-        _say(report.summary())
+    with _printing(journal):
+        if not as_json:
+            _say(report.summary())
+        sys.stdout.flush()
     if trace.cut_off_at:
         click.echo(f"{path}, line {trace.cut_off_at}: the trace was cut off here, and is judged up to it.", err=True)
     if (start := court.judge.open_round) is not None:
@@ -66,14 +70,14 @@ def _settings_and_lines(trace: Trace, path: Path, rules_name: str | None) -> tup
     first = next(lines, None)
     if not isinstance(first, Settings):
         lines = chain([first] if first else [], lines)
-        with _blaming(f'{path}, line 1 (the "table" line)'):
+        with blaming(f'{path}, line 1 (the "table" line)'):
             first = Settings(trace.table.t, trace.table, chosen or load_rule_set(trace.table.rules, path.parent))
             first.table.check(first.rule_set)
     return (_under(chosen, first, path), _all_under(chosen, lines, path)) if chosen else (first, lines)
 
 
 def _under(rules: RuleSet, settings: Settings, path: Path) -> Settings:
-    with _blaming(f"{path}, the settings at t={settings.t}"):
+    with blaming(f"{path}, the settings at t={settings.t}"):
         settings.table.check(rules)
     return replace(settings, rule_set=rules)
 
@@ -83,11 +87,15 @@ def _all_under(rules: RuleSet, lines: Iterator[Line], path: Path) -> Iterator[Li
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _printing(journal: Path | None) -> Iterator[None]:
+    """A journal is finished even if the output's reader, such as `head`, has gone."""
     try:
         yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error
+    except BrokenPipeError:
+        if not journal:
+            raise
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
 def _journalled(court: Court, path: Path, table: Table, stack: ExitStack) -> Callable[[Line], Sequence[Finding]]:

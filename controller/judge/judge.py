@@ -179,7 +179,7 @@ class Judge:
         return []
 
     def _spot_changed(self, spot: Spot) -> list[Finding]:
-        findings = self._rounds.recheck(spot.box, self._now)
+        findings = self._rounds.recheck(spot, self._now)
         if spot.rival:
             pair, spot.rival = frozenset({spot.name, spot.rival.name}), None
             if pair not in self._rivalries:

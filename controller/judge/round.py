@@ -6,6 +6,7 @@ from controller.judge.blame.inquiry import MOST_SUSPECTS, Inquiry, suspects
 from controller.judge.blame.naming import OVERWHELMING, Charge, Suspect, charges, is_distinctive, rivals
 from controller.judge.breach import OF_THE_CARDS, Breach, Matter
 from controller.judge.chips.auditor import Auditor
+from controller.judge.chips.tracker import Spot
 from controller.judge.findings import Finding, Violation
 from controller.judge.procedure import SETTLING, UNFOLLOWED
 from controller.judge.readings import Drawn, Reading
@@ -83,8 +84,12 @@ class Round:
             until -= 1
         search.deal(cards, until)
 
-    def recheck(self, box: int) -> bool:
-        return self.search.recheck(box) or self.dropped
+    def recheck(self, spot: Spot) -> bool:
+        """The spot has news. Says whether that could bear on a verdict."""
+        if spot.stack.since > self.over and self.stated and self.lawful and not self.alerts:
+            self.search.auditor.forget(spot.box)
+            return False  # it is the next round's bet
+        return self.search.recheck(spot.box) or self.dropped
 
     def close(self, over: float, swept: float) -> None:
         """No card follows. A lawful round that cannot have finished stays open, since the signal may be the mistake."""

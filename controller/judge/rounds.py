@@ -7,6 +7,7 @@ opens a rival that starts there, and the chips and cards that follow decide betw
 from collections import deque
 
 from controller.judge.candidate import Candidate
+from controller.judge.chips.tracker import Spot
 from controller.judge.deals import Likeness, all_stakes_fresh
 from controller.judge.findings import Finding
 from controller.judge.readings import Drawn
@@ -121,11 +122,10 @@ class Rounds:
         self.rivals, self.due = [], NEVER
         return findings
 
-    def recheck(self, box: int, now: float) -> list[Finding]:
-        """One of this box's spots has news."""
+    def recheck(self, spot: Spot, now: float) -> list[Finding]:
         pressing = now >= self.due
         for rival in self.rivals:
-            pressing = rival.recheck(box) or pressing
+            pressing = rival.recheck(spot) or pressing
         return self.review(now) if pressing else []
 
     def review(self, now: float) -> list[Finding]:

@@ -61,7 +61,7 @@ class Settings(Event, tag="settings"):
 
 
 class Clock(Event, tag="clock"):
-    """The table's wall clock showed `wall` at `t`. It follows each start, step and change of time zone."""
+    """The table's wall clock showed `wall` at `t`. It marks a start, stop, step, new zone or silent minute."""
 
     wall: Annotated[datetime, Meta(tz=True)]
 

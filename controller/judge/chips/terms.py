@@ -1,5 +1,6 @@
 """What a stake is due, and from when."""
 
+from collections.abc import Sequence
 from itertools import product
 from operator import gt
 
@@ -18,7 +19,7 @@ class Terms(Struct, gc=False):
     decided: float  # the stake is live until then
     staked: int
     due: int  # on the spot once it is settled, stakes included
-    resting: frozenset[int] = frozenset()  # what a player may leave there, besides `due` and nothing
+    resting: Sequence[int] = ()  # what a player may leave there, besides `due` and nothing
     passing: frozenset[int] = frozenset()  # what stands there between one split hand's settlement and the next
     split: bool = False
     gains: bool = True  # whether any chips are due to come to the spot
@@ -51,7 +52,7 @@ def box_terms(box: Box, staking: Staking, dealer: Dealer, against: Hand, frame: 
         due = spared_by_dealer_blackjack(box.hands, stakes, staking.wager, rules, table.busted_split == "stays-lost")
         provision = "pay-spared-stakes" if due else provision
     terms = Terms(provision, decided_at(box, dealer), staked, due, bettors=staking.bettors)
-    terms.resting = frozenset(value for value in (staking.wager, kept) if value <= due)
+    terms.resting = [value for value in (staking.wager, kept) if value <= due]
     terms.waits_for_dealer = due != staked and (
         box.needs_dealer
         or (blackjack and dealer.first_draw == NEVER and all(card.t <= terms.decided for card in dealer.cards))
@@ -71,4 +72,4 @@ def box_terms(box: Box, staking: Staking, dealer: Dealer, against: Hand, frame: 
 
 def even_money_terms(box: Box, staking: Staking) -> Terms:
     wager = staking.wager
-    return Terms("pay-even-money", box.paired_at, wager, 2 * wager, frozenset({wager}), bettors=staking.bettors)
+    return Terms("pay-even-money", box.paired_at, wager, 2 * wager, (wager,), bettors=staking.bettors)

@@ -152,7 +152,7 @@ class Spot:
         if news:
             self.awaited = self._awaited_once = NEVER
         if stack.reads == 2 and not stack.repeated:
-            stack.repeated = news = True
+            stack.repeated, news = True, news or bool(stack.chips)
         if not stack.held and stack.reads >= stack.needs and stack.last - stack.first >= DWELL:
             return self._hold(stack) or news
         return news

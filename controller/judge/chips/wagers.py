@@ -192,7 +192,7 @@ def _walk(staking: Staking, spot: Spot, box: Box, frame: Frame) -> Staking | Fit
         if _is_in_play(staking, box, stack, held):
             held = (stack.value or 0) if stack.held else max(held, stack.value or 0)
             continue
-        offered_on = _offered_on(staking, box, stack, frame)
+        offered_on = _offered_on(staking, box, stack, frame) if (stack.value or 0) > staking.wager else None
         if (
             stack.blind
             or stack.held
