@@ -54,7 +54,7 @@ class Segment(Struct):
     """Heads a run of batches, which can be unpacked and judged with nothing that came before."""
 
     standing: list[Line]  # the earlier lines that are still in force
-    last_event: float | None  # when the last line other than a read came
+    last_event: float | None  # when the last line came that was neither a read nor a clock running true
 
 
 class Started(Struct):

@@ -26,13 +26,13 @@ class Past(NamedTuple):
 
 
 def recall(journal: Journal, t: float) -> Past:
-    """Back from the segment of `t` to before the shuffle, leaving out the middle of each spell with only reads."""
+    """Back from the segment of `t` to before the shuffle, leaving out the middle of each idle spell."""
     last = segment = journal.segment_at(t)
     runs: list[list[Line]] = []
     shuffled = min(t, journal.span[1]) if journal.settings_at(t).table.continuous_shuffler else -inf
     while True:
         runs.append(list(journal.lines(segment)))
-        events = [line for line in runs[-1] if type(line) is not Read and line.t < t]
+        events = [line for line in runs[-1] if type(line) not in (Read, Clock) and line.t < t]
         shuffled = max([shuffled, *(line.t for line in events if isinstance(line, Shuffle))])
         enough = segment.t <= shuffled - BEFORE_THE_SHUFFLE or any(isinstance(line, Settings) for line in events)
         earlier = None if enough else _earlier(journal, segment, skip_idle=not events and segment is not last)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from controller.journal.timeline import stepped
 from controller.trace.lines import (
     Clock,
     CloseTable,
@@ -40,7 +41,8 @@ class Standing:
     def hear(self, line: Line) -> None:  # noqa: C901 - one case for each type of line
         if type(line) is Read:
             return
-        self.last_event = line.t
+        if not self._only_marks_time(line):
+            self.last_event = line.t
         match line:
             case Settings():
                 self.settings, self.limits = line, None
@@ -62,6 +64,9 @@ class Standing:
                 self.failing[line.device] = line
             case Gap():
                 self.failing.clear()
+
+    def _only_marks_time(self, line: Line) -> bool:
+        return isinstance(line, Clock) and hasattr(self, "clock") and not stepped(self.clock, line)
 
     def lines(self) -> list[Line]:
         others = (self.limits, self.closed, *self._dealers, *self.flags.values(), *self.failing.values())

@@ -7,9 +7,16 @@ from math import inf
 
 from controller.trace.lines import Clock
 
+CLOCK_STEP = 0.25  # seconds by which the wall clock must move before that counts as a step
+
 
 def wall_at(clock: Clock, t: float) -> datetime:
     return clock.wall + timedelta(seconds=t - clock.t)
+
+
+def stepped(last: Clock, now: Clock) -> bool:
+    moved = abs((now.wall - wall_at(last, now.t)).total_seconds())
+    return moved > CLOCK_STEP or now.wall.utcoffset() != last.wall.utcoffset()
 
 
 class Timeline:

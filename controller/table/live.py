@@ -81,6 +81,7 @@ class LiveTable:
             origin, config = self._resumed.origin, msgspec.to_builtins(self._config)
             log.info("started", url=url, monotonic_origin=origin, fit_out=table.fit_out, config=config)
             await work_until(stop, [*chores, *self._chores()])
+            self._service.accept(clock_now(self._outlet.clock()))  # the journal runs up to the stop
 
     def _start_service(self, board: Board) -> None:
         trace, t = self._start_trace(), self._outlet.clock()

@@ -9,7 +9,7 @@ import structlog
 
 from controller.journal.records import Entry, kind_of
 from controller.journal.recovery import Resumption, clock_now
-from controller.journal.timeline import wall_at
+from controller.journal.timeline import stepped
 from controller.judge.findings import Violation, Warned
 from controller.judge.judge import Judge
 from controller.judge.view import TableView
@@ -26,7 +26,7 @@ TIME_STEP = 0.0001
 TICK = 1.0
 CARDS_KEPT = 200
 UNRECORDED_KEPT = 20
-CLOCK_STEP = 0.25  # seconds by which the wall clock must move before that is recorded
+LONGEST_SILENCE = 60.0  # seconds; the journal's time moves only with lines, and a device that is down gives none
 
 log = structlog.get_logger()
 
@@ -77,9 +77,8 @@ class TableService:
     async def tick_forever(self, clock: Callable[[], float]) -> None:
         while True:
             await asyncio.sleep(TICK)
-            now, last = clock_now(clock()), self._keeper.recorder.standing.clock
-            stepped = abs((now.wall - wall_at(last, now.t)).total_seconds()) > CLOCK_STEP
-            if stepped or now.wall.utcoffset() != last.wall.utcoffset():
+            now, recorder = clock_now(clock()), self._keeper.recorder
+            if stepped(recorder.standing.clock, now) or now.t - recorder.t >= LONGEST_SILENCE:
                 self.accept(now)
             self._keeper.commit_if_due()
 

@@ -11,8 +11,10 @@ from structlog.testing import capture_logs
 
 from controller.journal.history import alerts, outages
 from controller.journal.reader import open_journal
-from controller.journal.recovery import resume
-from controller.trace.lines import Acknowledge, DealerChange, Limits, Resolve
+from controller.journal.recovery import clock_now, resume
+from controller.journal.standing import Standing
+from controller.journal.timeline import wall_at
+from controller.trace.lines import Acknowledge, Clock, DealerChange, Limits, Resolve
 from drivers.observations import Card, Read, Shuffle
 from tests.journal.shifts import Run, between, check_export, pitwatch, simulated, sql
 
@@ -219,3 +221,11 @@ def test_a_journal_deleted_in_play_is_noticed(path):
         path.unlink()
         run.play([Shuffle(1.0)])
     assert "NOT RECORDING" in run.faults[-1].problem
+
+
+def test_a_clock_that_runs_true_does_not_end_an_idle_spell():
+    first = clock_now(0.0)
+    standing = Standing([first, Clock(60.0, wall_at(first, 60.0))])
+    assert standing.last_event == 0
+    standing.hear(Clock(120.0, wall_at(first, 3600.0)))
+    assert standing.last_event == 120

@@ -1,7 +1,15 @@
+import asyncio
 import json
 import signal
+from contextlib import ExitStack
 from urllib.request import ProxyHandler, build_opener
 
+from controller.journal.reader import open_journal
+from controller.reports.gather import gather
+from controller.reports.period import Period
+from controller.table import service
+from controller.table.live import LiveTable
+from controller.trace.lines import Clock
 from tests.drivers.fakes import wait_for
 from tests.drivers.frames import uid
 
@@ -44,3 +52,42 @@ def test_it_starts_without_its_devices_and_finds_them(table):
     run.process.send_signal(signal.SIGINT)
     assert run.finish()[0] == 0
     run.logs(event="stopped")
+
+
+def causes_of_lapses(table):
+    return {lapse.cause for lapse in gather([table.folder / "table.journal"], Period()).lapses}
+
+
+def test_time_with_every_device_down_is_recorded_up_to_a_clean_stop(table):
+    table.shoe.unplug()
+    table.reader.unplug()
+    run = table.start("run")
+    run.logs(event="started")
+    for device in ("shoe", "chip reader"):
+        run.logs(event="device", device=device, ok=False)
+    run.process.send_signal(signal.SIGTERM)
+    assert run.finish()[0] == 0
+    with open_journal(table.folder / "table.journal") as journal:
+        assert next(journal.filed(Clock, newest_first=True)).t == journal.span[1]
+    assert causes_of_lapses(table) == {"Device down: shoe", "Device down: chip reader"}
+
+
+async def test_time_with_every_device_down_is_recorded_while_the_table_runs(table, monkeypatch):
+    def clocks():
+        with open_journal(table.folder / "table.journal") as journal:
+            return list(journal.filed(Clock))
+
+    monkeypatch.setattr(service, "TICK", 0.05)
+    monkeypatch.setattr(service, "LONGEST_SILENCE", 0.1)
+    table.shoe.unplug()
+    table.reader.unplug()
+    stop, trace = asyncio.Event(), table.folder / "trace.jsonl"
+    with ExitStack() as exits:
+        running = asyncio.create_task(LiveTable(table.config, None, trace, exits).run(stop))
+        try:
+            await asyncio.to_thread(wait_for, lambda: trace.exists() and '"clock"' in trace.read_text())
+            await asyncio.to_thread(wait_for, lambda: len(clocks()) > 2)
+            assert causes_of_lapses(table) >= {"Device down: shoe", "Device down: chip reader"}
+        finally:
+            stop.set()
+            await running
