@@ -12,7 +12,7 @@ from controller.journal.history import Alert, PlayedRound
 from controller.journal.reader import Journal, open_journal
 from controller.judge.findings import Unverified, Violation
 from controller.reports.activity import activity, hour_of
-from controller.reports.lapses import Cover, bounds, recorded_lapses, unrecorded_lapses
+from controller.reports.lapses import Cover, bounds, late_beginnings, recorded_lapses, unrecorded_lapses
 from controller.reports.leads import Slip, find_leads
 from controller.reports.overrides import overrides
 from controller.reports.payouts import count, count_round
@@ -77,11 +77,7 @@ class Gathering:
             since=since,
             until=until,
             rule_sets=sorted(self._rule_sets),
-            cautions=[
-                f"{one.name} and {other.name} cover table {one.table} at the same time, so play may be counted twice."
-                for one, other in combinations(self._covers, 2)
-                if one.overlaps(other)
-            ],
+            cautions=[*late_beginnings(self._covers), *_overlaps(self._covers)],
             total=self._total,
             tables=dict(sorted(self._tables.items())),
             dealers=dict(sorted(self._dealers.items())),
@@ -146,6 +142,14 @@ class Gathering:
                 self._boxes[box].rounds += 1
             if played.entries and (slip := _slip(played, in_play, incidents)):
                 self._slips[dealer].append(slip)
+
+
+def _overlaps(covers: Sequence[Cover]) -> list[str]:
+    return [
+        f"{one.name} and {other.name} cover table {one.table} at the same time, so play may be counted twice."
+        for one, other in combinations(covers, 2)
+        if one.overlaps(other)
+    ]
 
 
 def _dealer(name: str, table: str) -> str:

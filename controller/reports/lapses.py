@@ -61,11 +61,23 @@ def bounds(covers: Sequence[Cover]) -> tuple[datetime, datetime]:
     return min(each.since or each.first for each in covers), max(each.until or each.last for each in covers)
 
 
+def _by_table(covers: Sequence[Cover]) -> Iterator[tuple[str, list[Cover]]]:
+    for table in sorted({cover.table for cover in covers}):
+        yield table, sorted((cover for cover in covers if cover.table == table), key=lambda cover: cover.first)
+
+
+def late_beginnings(covers: Sequence[Cover]) -> Iterator[str]:
+    """Before its first record a table may not have existed, so that time is named and not summed."""
+    for table, own in _by_table(covers):
+        if (own[0].first - bounds(own)[0]).total_seconds() >= 1:
+            yield f"The journal of table {table} begins at {own[0].first:%F %T}; nothing earlier is in this report."
+
+
 def unrecorded_lapses(covers: Sequence[Cover]) -> Iterator[Lapse]:
-    """The parts of the period that lie before, between or after a table's journals."""
-    for table in {cover.table for cover in covers}:
-        own = sorted((cover for cover in covers if cover.table == table), key=lambda cover: cover.first)
-        reached, until = bounds(own)
+    """The parts of the period that lie between or after a table's journals."""
+    for table, own in _by_table(covers):
+        since, until = bounds(own)
+        reached = max(since, own[0].first)
         for first, last in [*((cover.first, cover.last) for cover in own), (until, until)]:
             if (seconds := (min(first, until) - reached).total_seconds()) >= 1:
                 yield Lapse(reached, seconds, table, NO_JOURNAL, True)

@@ -100,13 +100,21 @@ def test_unmonitored_time_by_cause(shift):
     shift.note(OpenTable)
     lapses = shift.summary(datetime(2027, 1, 2, 19), datetime(2027, 1, 2, 21)).lapses
     assert [(each.cause, each.seconds, each.closed) for each in lapses] == [
-        (NO_JOURNAL, 3600, 0),
         ("Device down: shoe", 100, 0),
         ("Device down: reader", 100, 0),
         (CONTROLLER_DOWN, 450, 400),
         (NO_JOURNAL, 3000, 0),
     ]
     assert seconds_in(each for each in lapses if not each.total) == 100
+
+
+def test_time_before_the_first_record_is_named_and_not_summed(shift):
+    shift.play()
+    summary = shift.summary(datetime(2027, 1, 2))
+    assert summary.lapses == []
+    assert summary.cautions == [
+        "The journal of table BJ01 begins at 2027-01-02 20:00:00; nothing earlier is in this report."
+    ]
 
 
 def test_a_day_follows_the_tables_clock_through_a_change_of_zone(shift):
