@@ -62,6 +62,20 @@ def test_doubts_and_faults_are_not_violations(page, open_screen):
     expect(page.locator(".fault")).to_have_count(0)
 
 
+def test_faults_take_the_room_that_alerts_leave_on_a_wall(page, open_screen):
+    screen = open_screen()
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    for device in ("shoe", "chip reader", "gpio"):
+        screen.show(device=DeviceStatus(1, device, False, ("sweep",), "No answer.", "Check the cable. " * 5))
+    expect(page.locator("article.fault")).to_have_count(3)
+    expect(page.locator("article.fault").last).to_be_in_viewport(ratio=0.99)
+    for _ in range(10):
+        screen.show(finding=violation())
+    expect(page.locator(".alert")).to_have_count(10)
+    for kind in (".alert", "article.fault"):
+        expect(page.locator(kind).first).to_be_in_viewport(ratio=0.99)
+
+
 def test_markup_stays_text(page, open_screen):
     markup = "<img src=x onerror=alert(1)>"
     screen = open_screen(name=markup, rules=markup)
@@ -120,6 +134,8 @@ def test_the_floor_puts_trouble_first_and_shows_each_lost_link(page, open_screen
     screen.show("BJ11", link=False)
     expect(page.locator(".tile-name")).to_have_text(["BJ12", "BJ11", "BJ10", "BJ8", "BJ9"])
     expect(page.locator(".alert .place")).to_have_text(["BJ12 · Box 3", "BJ10"])
+    tallies = ["1 table with a violation", "1 table with no link", "1 table with a warning"]
+    expect(page.locator(".floor-screen .tally")).to_have_text(tallies)
     page.locator(".tile", has_text="<b>D101</b>").click()
     expect(page.locator("[data-box='3'] .card")).to_have_count(2)
     expect(page.locator("nav")).to_contain_text("1 new alert1 table with no link")

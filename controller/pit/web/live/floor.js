@@ -9,7 +9,7 @@ import { createAlerts } from "./alerts.js";
 import { WORST_FIRST, statusOf } from "./status.js";
 
 const ROOMY = 16; // the most tables whose tiles have room for detail
-const TALLIES = { violation: "Violation", cut: "No link", fault: "Fault", warning: "Warning" };
+const TALLIES = { violation: "a violation", cut: "no link", fault: "a fault", warning: "a warning" };
 
 export function createFloorScreen() {
   const grid = html("div", "tiles");
@@ -71,6 +71,6 @@ function talliesOf(tiles) {
 function drawHeading({ total, counts }) {
   const tally = (kind, text) => html("span", `tally ${kind}`, icon(kind), text);
   if (!total) return html("h1", "", "No table has reported yet");
-  const tallies = counts.map(([kind, count]) => tally(kind, `${TALLIES[kind]}: ${count}`));
+  const tallies = counts.map(([kind, count]) => tally(kind, `${counted(count, "table")} with ${TALLIES[kind]}`));
   return [html("h1", "", counted(total, "table")), tallies.length ? tallies : tally("calm", "Nothing new")];
 }
