@@ -37,8 +37,6 @@ def transcribing(path: Path, court: Court, header: Table) -> Iterator[Observe]:
                 draft.replace(path)
             finally:
                 _remove(draft)
-    except BrokenPipeError:
-        raise
     except (OSError, sqlite3.Error) as error:
         raise InputError(f"{path}: cannot be written: {getattr(error, 'strerror', error)}") from error
 

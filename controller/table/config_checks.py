@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
-from controller.errors import InputError
+from controller.errors import InputError, blaming
 from controller.mqtt.wire import login_of, table_of
 from controller.rules.catalogue import load_rule_set
 from controller.rules.codes import CODES
@@ -46,11 +46,10 @@ def load_config(path: Path) -> Config:
 
 def load_rules(path: Path, table: Table) -> RuleSet:
     """The rule set that the config at `path` names."""
-    try:
+    with blaming(f"{path}: table.rules"):
         rules = load_rule_set(table.rules, path.parent)
+    with blaming(f"{path}: table.decks"):  # `load_config` has checked the limits
         table.check(rules)
-    except InputError as error:
-        raise InputError(f"{path}: table.rules: {error}") from error
     return rules
 
 

@@ -102,7 +102,11 @@ def test_a_config_saved_on_windows_reads_the_same(edited):
 
 @pytest.mark.parametrize(
     ("pairs", "message"),
-    [([("decks = 6", "decks = 12")], "decks is 12"), ([], "chips.csv: No such file")],
+    [
+        ([("decks = 6", "decks = 2")], "table.decks: decks is 2"),
+        ([('"qld-schedule-2"', '"vegas"')], "table.rules: no rule set"),
+        ([], "chips.csv: No such file"),
+    ],
 )
 def test_run_refuses_with_status_2(edited, pairs, message):
     result = CliRunner().invoke(main, ["run", "--config", str(edited(*pairs))])

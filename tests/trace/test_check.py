@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import os
+import subprocess
+import sys
 
 import msgspec
 import pytest
@@ -136,3 +139,17 @@ def test_a_bad_first_line_is_refused(check, content, cause):
 def test_a_file_that_is_missing_or_no_gzip_is_refused(check):
     assert check(HONEST, name="t.gz").exit_code == 2
     assert "No such file" in CliRunner().invoke(main, ["check", "nowhere.jsonl"]).stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+@pytest.mark.parametrize(("content", "status"), [(HONEST, 0), (UNDERPAID, 1)], ids=["honest", "underpaid"])
+def test_the_journal_is_made_though_nobody_reads_the_output(tmp_path, options, content, status):
+    trace, journal = tmp_path / "trace.jsonl", tmp_path / "made.journal"
+    trace.write_bytes(content)
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-c", "from controller.cli.main import main; main()", "check", trace, *options]
+    done = subprocess.run([*command, "--journal", journal], stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, b"Broken pipe" in done.stderr) == (status, False)
+    assert CliRunner().invoke(main, ["journal", "verify", str(journal)]).exit_code == 0
