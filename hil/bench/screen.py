@@ -26,12 +26,21 @@ async def _enrol(config: Path, name: str, credential: str) -> str:
     return (await pitwatch_output("staff", "--config", config, credential, name)).strip()
 
 
+def _bearing(token: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"}
+
+
+async def name_dealer(url: str, token: str, table: str, dealer: str) -> None:
+    async with aiohttp.ClientSession(headers=_bearing(token), raise_for_status=True) as session:
+        action = {"type": "dealer_change", "dealer": dealer}
+        await session.post(f"{url.rstrip('/')}/api/tables/{table}/actions", json=action)
+
+
 @asynccontextmanager
 async def open_stream(url: str, token: str) -> AsyncIterator[aiohttp.StreamReader]:
-    headers = {"Authorization": f"Bearer {token}"}
     async with (
         aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), raise_for_status=True, read_bufsize=2**20) as session,
-        session.get(f"{url.rstrip('/')}/events", headers=headers) as response,
+        session.get(f"{url.rstrip('/')}/events", headers=_bearing(token)) as response,
     ):
         yield response.content
 

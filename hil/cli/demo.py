@@ -12,7 +12,7 @@ from hil.bench.bench import Bench, open_bench
 from hil.bench.controller import Event
 from hil.bench.fitting import Fitting
 from hil.bench.floor import Floor, login_of, open_floor
-from hil.bench.screen import screen_link
+from hil.bench.screen import name_dealer, screen_link, screen_token
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import VirtualWiring
 from hil.errors import RigError
@@ -48,7 +48,7 @@ def _check_free(port: int) -> None:
 async def _play_table(port: int) -> None:
     async with open_bench(TableSpec(SHIFT, Fitting(), chip_stock(SHIFT), screen_port=port), VirtualWiring()) as bench:
         _invite(await screen_link(bench.controller.url, bench.config), "The table is simulated, and its dealer makes")
-        await _deal(bench, "")
+        await _deal(bench, "", "D101")
 
 
 async def _play_floor(port: int, tables: int) -> None:
@@ -63,7 +63,7 @@ async def _join(floor: Floor, name: str, place: int) -> None:
     shift = Shift(seed=place + 1, players=2 + place % 5, fault_rate=0.1) if place else SHIFT
     table = TableSpec(shift, Fitting(id=name), chip_stock(shift), broker=floor.broker.section(login_of(name)))
     async with open_bench(table, VirtualWiring()) as bench:
-        await _deal(bench, f"{name}  ")
+        await _deal(bench, f"{name}  ", f"D{101 + place}")
 
 
 def _invite(link: str, who: str) -> None:
@@ -71,7 +71,8 @@ def _invite(link: str, who: str) -> None:
     click.echo(f"The link signs in once. {who} mistakes on purpose. Ctrl-C stops.\n")
 
 
-async def _deal(bench: Bench, label: str) -> None:
+async def _deal(bench: Bench, label: str, dealer: str) -> None:
+    await name_dealer(bench.controller.url, await screen_token(bench.config), bench.spec.fitting.id, dealer)
     bench.controller.on_event = partial(_tell_alert, label)
     await bench.play((act for played in play(bench.spec.shift) for act in played.acts), partial(_tell_mistake, label))
 

@@ -28,7 +28,7 @@ from tests.drivers.fakes import wait_for
 from tests.rig.commands import ENVIRONMENT, failures_in, rig, start_rig
 
 CHROMIUM = shutil.which("chromium")
-TWO_TABLES = {"BJ01", "BJ02"}
+DEALERS = {"BJ01": "D101", "BJ02": "D102"}
 # Between them these use every kind of shoe, reader and link.
 ON_THE_VIRTUAL_BENCH = [
     "two-readers",
@@ -104,6 +104,10 @@ def test_the_demo_shows_its_mistake_and_stops_everything_on_ctrl_c(tmp_path):
         os.killpg(demo.pid, 0)
 
 
+def dealers_in(answer):
+    return {each["table"]: each["dealer"] for each in json.load(answer)["tables"]}
+
+
 @pytest.mark.skipif(not find_program("mosquitto"), reason=INSTALL_MOSQUITTO)
 def test_the_demo_of_a_floor_signs_in_shows_every_table_and_stops_everything(tmp_path):
     environment = ENVIRONMENT | {"TMPDIR": str(tmp_path)}
@@ -113,7 +117,7 @@ def test_the_demo_of_a_floor_signs_in_shows_every_table_and_stops_everything(tmp
             visit = build_opener(HTTPCookieProcessor()).open
             headers = {"Content-Type": "application/json", "Origin": url.rstrip("/")}
             visit(Request(f"{url}api/session", json.dumps({"link": link}).encode(), headers)).close()
-            wait_for(lambda: {each["table"] for each in json.load(visit(f"{url}api/tables"))["tables"]} == TWO_TABLES)
+            wait_for(lambda: dealers_in(visit(f"{url}api/tables")) == DEALERS)
         finally:
             os.killpg(demo.pid, signal.SIGINT)
         assert (demo.communicate(timeout=60)[0].split()[-1], demo.returncode) == ("Stopped.", 0)
