@@ -10,13 +10,14 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from controller.floor import remote, wire
+from controller.floor import remote
 from controller.floor.follower import DEVICE
 from controller.floor.public import announcement
 from controller.journal.keys import key_path
 from controller.journal.reader import open_journal
 from controller.journal.recorder import Kept
 from controller.journal.records import SEGMENT, Record, link
+from controller.mqtt import wire
 from controller.mqtt.settings import BrokerSection
 from controller.mqtt.wire import DroppedError, Page
 from controller.pit.floor import Floor, Refused
