@@ -3,6 +3,7 @@
 import pytest
 
 from controller.judge.findings import RoundResult
+from controller.trace.lines import Gap
 from drivers.observations import RANKS, CutCard, Shuffle, Swept
 from tests.judge.table import FIT_OUTS, D, Scripted
 
@@ -137,3 +138,47 @@ def test_playing_out_of_turn_does_not_excuse_the_boxs_payout():
 def test_a_box_whose_settlement_is_excused_is_said_to_be_unchecked():
     t = Scripted().deal({1: "K 5", 2: "K 7"}, "K").card(1, "6 K").take(1).card(D, "8").take(2).end()
     assert (t.doubts, t.nets[0]) == ([("box-after-breach", 1)], {2: -20})
+
+
+def test_a_winner_may_leave_only_the_original_wager_of_a_double():
+    t = Scripted().deal({1: "6 5"}, "K").add(1, 20, wait=4).card(1, "9").card(D, "8").wait(2)
+    assert t.take(1, wait=0).add(1, 20, wait=4).end().alerts == []
+
+
+def test_half_of_a_losing_double_left_out_is_not_a_players_leftover():
+    t = Scripted().deal({1: "6 5"}, "K").add(1, 20, wait=4).card(1, "2").card(D, "8").take(1, 1, wait=4)
+    assert t.end().alerts == [("loser-not-collected", 1, 20)]
+
+
+def test_two_blackjacks_paid_are_cited_as_a_tie():
+    t = Scripted().deal({1: "A K"}, "K").card(D, "A").add(1, 30).end()
+    assert (t.alerts, t.violations[0].section) == ([("payout-wrong", 1, 30)], "14(2)(e)")
+
+
+def test_a_chip_that_is_flagged_while_it_stands_is_caught():
+    t = Scripted().deal({1: "K 7"}, "K").wait(3)
+    t.flags[next(iter(t.spots["1.bet"]))] = "stolen"
+    assert t.wait(3).card(D, "8").take(1).end().alerts == [("chip-flagged", 1)]
+
+
+def test_a_flagged_chip_swapped_into_a_live_wager_is_caught():
+    t = Scripted().deal({1: "K 7"}, "K").take(1, wait=0)
+    t.flags[t.chip(1, 20)] = "stolen"
+    assert t.wait(5).card(D, "8").take(1).end().alerts == [("chip-flagged", 1)]
+
+
+def test_a_gap_does_not_start_counting_a_continuous_shuffler():
+    t = Scripted(continuous_shuffler=True)
+    t.do(Gap, t.t - 1).deal({1: "2S 2S", 2: "2S 2S"}, "K").card(1, "2S 2S 2S").card(D, "K").take(2).take(1)
+    assert t.end().alerts == []
+
+
+def test_burnt_cards_in_order_raise_no_warning_that_would_betray_them():
+    assert Scripted(burn_cards=7).card(None, "AS 2S 3S 4S 5S 6S 7S").warnings == []
+
+
+def test_a_run_does_not_go_on_from_a_king_to_just_any_card():
+    t = Scripted().bets({1: 20, 2: 20, 3: 20})
+    for seat, face in zip((1, 2, 3, D, 1, 2, 3), ["TS", "JS", "QS", "KS", "5H", "6H", "7H"], strict=True):
+        t.card(seat, face)
+    assert t.warnings == []
