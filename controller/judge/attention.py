@@ -34,22 +34,20 @@ def in_round(reading: Reading, auditor: Auditor, felt: Felt) -> Weights:
         weights |= {felt.bets[box.number - 1].name: WATCHED for box in waiting if box.number == reading.turn}
     if reading.dealer.hand.first == ACE:
         spots = [felt.insurance[box.number - 1] for box in dealt]
-        open_to_bets = reading.step == PLAYING
-        weights |= {
-            spot.name: ORDINARY if open_to_bets else WATCHED for spot in spots if open_to_bets or spot.stack.chips
-        }
+        decided = reading.step != PLAYING
+        weights |= {spot.name: WATCHED if decided and spot.stack.chips else ORDINARY for spot in spots}
     return weights | _settling(dealt, reading, auditor, felt)
 
 
 def with_doubts(weights: Weights, felt: Felt, now: float) -> Weights:
     """Adds the spots where one more read would confirm a change, prove a stack held, or answer the judge."""
-    return weights | {spot.name: DECISIVE for spot in felt.spots.values() if _is_awaited(spot, weights, now)}
+    return weights | {spot.name: DECISIVE for spot in felt.spots.values() if _is_awaited(spot, weights, felt, now)}
 
 
-def _is_awaited(spot: Spot, weights: Weights, now: float) -> bool:
+def _is_awaited(spot: Spot, weights: Weights, felt: Felt, now: float) -> bool:
     stack = spot.stack
     ripe = not stack.held and bool(stack.value) and DWELL <= now - stack.first < 3 * DWELL
-    return spot.awaited < now or (ripe and weights[spot.name] > IDLE)
+    return spot.awaited < now or (ripe and (weights[spot.name] > IDLE or spot in felt.insurance))
 
 
 def _settling(dealt: Sequence[Box], reading: Reading, auditor: Auditor, felt: Felt) -> Weights:

@@ -182,3 +182,11 @@ def test_a_run_does_not_go_on_from_a_king_to_just_any_card():
     for seat, face in zip((1, 2, 3, D, 1, 2, 3), ["TS", "JS", "QS", "KS", "5H", "6H", "7H"], strict=True):
         t.card(seat, face)
     assert t.warnings == []
+
+
+def test_insurance_on_a_spot_that_was_seldom_read_is_this_rounds():
+    t = Scripted().bets({1: 20})
+    t.silent.add("1.insurance")
+    t.first_deal({1: "K 7"}, "A").silent.clear()
+    t.insure(1, 15).card(D, "7").take(1, spot="insurance").take(1)
+    assert t.end().alerts == [("insurance-wager", 1)]

@@ -56,3 +56,7 @@ def test_a_short_lived_stack_is_inexact_when_a_read_had_one_chip_more():
     assert history(A, A, A | B).stacks[-2].exact  # that looks like its payout
     assert history(A | C, C, C, C, C).stack.exact
     assert not history(A).stack.exact
+
+
+def test_the_first_read_of_an_empty_spot_ends_its_blindness():
+    assert history({}).stack.first == 0.3

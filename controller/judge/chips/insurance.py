@@ -42,7 +42,8 @@ class _Insurance:
         self._second_card = dealer.card_at(1)
         self._closes = min(self._second_card, dealer.first_draw if self._rules.closes == "first-draw" else NEVER)
         self._stacks = [stack for stack in spot.stacks[spot.index_at(frame.start) :] if stack.first < frame.horizon]
-        self._left_over = {uid for stack in self._stacks if stack.since <= frame.start for uid in stack.chips}
+        # Idle spots are read seldom, so only chips that were seen before the up-card count as the last round's.
+        self._left_over = {uid for stack in self._stacks if stack.first <= dealer.card_at(0) for uid in stack.chips}
         self._placed = [
             stack for stack in self._stacks if stack.held and stack.chips and self._left_over.isdisjoint(stack.chips)
         ]

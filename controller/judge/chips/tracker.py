@@ -171,7 +171,8 @@ class Spot:
             self.stack.reads = 0  # the stack may only be this one with a chip missed
         agreeing = [*self._agreeing(read.chips), read]
         self.unconfirmed = [*self.unconfirmed[-MOST_UNCONFIRMED:], read]
-        if len(agreeing) < (2 if not added else READS_FOR_ABSENCE if self._only_strays(read.chips) else 1):
+        needed = 2 if not added else READS_FOR_ABSENCE if self._only_strays(read.chips) else 1
+        if len(agreeing) < needed and not (self.stack.blind and not added):
             return False
         self.stack.compare(read.chips)
         if not self._resume(read.chips):
@@ -216,7 +217,7 @@ class Spot:
     def _begin(self, reads: list[Read]) -> None:
         before, chips = self.stack, reads[0].chips
         since = reads[0].start if before.blind else before.sure if before.chips.keys() <= chips.keys() else before.last
-        only_gone = chips.keys() < before.chips.keys()  # then the first read may have been a miss
+        only_gone = chips.keys() < before.chips.keys() and not before.blind  # then the first read may have been a miss
         stack = Stack(chips, since, reads[only_gone].t)
         if any(chips.keys() < earlier.chips.keys() for earlier in (self._last_held, *self.stacks[-2:])):
             stack.needs = READS_FOR_ABSENCE
