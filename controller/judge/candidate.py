@@ -6,15 +6,15 @@ from controller.judge.deals import Likeness, after_pause, likeness, may_start_ro
 from controller.judge.findings import Finding
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.results import results, settlement_seen
-from controller.judge.round import Round
 from controller.judge.search import Setting
 from controller.judge.timing import CLEARED, NEVER
+from controller.judge.trial import Trial
 from controller.judge.wording import Wording, unverified
 
 _ENOUGH_FOR_A_DEAL = 3  # cards
 
 
-class Candidate(Round):
+class Candidate(Trial):
     def __init__(self, setting: Setting, wording: Wording, cards: list[Drawn], previous_card: float) -> None:
         super().__init__(setting, wording, cards)
         self.previous_card = previous_card

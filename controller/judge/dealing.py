@@ -20,6 +20,8 @@ from controller.judge.readings import DEALER, Box, Dealer, Drawn, Reading
 from controller.judge.timing import NEVER
 from controller.rules.hands import hand_of
 
+_SEVENTEEN = hand_of(10, 7)  # what a dealer who stops short may believe that they hold
+
 
 def _with(breaches: tuple[Breach, ...], provision: str | None, box: int | None) -> tuple[Breach, ...]:
     if provision is None:
@@ -33,12 +35,12 @@ def finish(reading: Reading, procedure: Procedure) -> Reading | None:
     if reading.step in (SETTLING, UNFOLLOWED):
         return reading
     dealer = reading.dealer
-    outcome = procedure(reading.step, "settle", Facts(dealer.hand, at_stake=reading.at_stake))
+    outcome = procedure(reading.step, "settle", Facts(dealer.hand, needs_dealer=reading.needs_dealer))
     if outcome is None or reading.half_dealt:
         return None
     if outcome.breach:
         last = max(dealer.cards[-1].t, *(box.last_at for box in reading.boxes if box.size))
-        dealer = replace(dealer, done_at=last, mistaken=(dealer.hand, hand_of(10, 7)))
+        dealer = replace(dealer, done_at=last, mistaken=(dealer.hand, _SEVENTEEN))
     return Reading(outcome.step, DEALER, reading.boxes, dealer, _with(reading.breaches, outcome.breach, None))
 
 
@@ -62,17 +64,12 @@ class Deal:
                 yield reading
                 continue
             if seat is None:
-                yield from self._to_boxes(
-                    reading, reading.boxes if self._unlawful else reading.boxes[self._from(reading) :]
-                )
+                passed = 0 if self._unlawful else max(reading.turn - 1, 0)
+                yield from self._to_boxes(reading, reading.boxes[passed:])
             elif seat != DEALER:
                 yield from self._to_boxes(reading, reading.boxes[seat - 1 : seat])
             if seat is None or seat == DEALER:
                 yield from self._to_dealer(reading)
-
-    @staticmethod
-    def _from(reading: Reading) -> int:
-        return max(reading.turn - 1, 0)
 
     def _admits(self, outcome: Outcome | None) -> bool:
         """A move that loses the thread explains anything, so only a sensor's pulse may claim one."""
@@ -114,7 +111,13 @@ class Deal:
         dealing = step in FIRST_DEAL or box.size == 0
         moves = []
         for move, index, playing in [("deal", 0, 0)] if dealing else self._choices(box):
-            facts = Facts(box.hands[index], 0, len(box.hands), out_of_order, last and dealing, last and not dealing)
+            facts = Facts(
+                box.hands[index],
+                hands_on_box=len(box.hands),
+                out_of_order=out_of_order,
+                ends_the_deal=last and dealing,
+                leaves_one_card=last and not dealing,
+            )
             outcome = self._procedure(step, move, facts)
             if outcome and self._admits(outcome):
                 taken = box.take(move, index, self._card, self._value, playing)
@@ -138,10 +141,11 @@ class Deal:
                     yield "split", index, index
 
     def _to_dealer(self, reading: Reading) -> Iterator[Reading]:
-        dealing = reading.step in FIRST_DEAL
-        facts = Facts(reading.dealer.hand, self._value)
-        if not dealing:
-            facts = Facts(facts.hand, facts.value, 1, False, False, reading.half_dealt, reading.at_stake)
+        hand = reading.dealer.hand
+        if reading.step in FIRST_DEAL:
+            facts = Facts(hand, self._value)
+        else:
+            facts = Facts(hand, self._value, leaves_one_card=reading.half_dealt, needs_dealer=reading.needs_dealer)
         outcome = self._procedure(reading.step, "dealer_draws", facts)
         if outcome and self._admits(outcome):
             box = reading.turn if outcome.breach == "split-second-card" else None

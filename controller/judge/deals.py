@@ -72,12 +72,12 @@ def all_stakes_fresh(felt: Felt, start: float) -> bool:
 
 
 def _is_fresh(spot: Spot, stake: Stack, since: float) -> bool:
-    before = spot.stacks[spot.index_at(since)]
+    before = spot.stack_at(since)
     return not before.blind and before.chips.keys().isdisjoint(stake.chips)
 
 
 def _lost_chips(spot: Spot, since: float, until: float) -> bool:
-    return not spot.stacks[spot.index_at(since)].chips.keys() <= spot.stacks[spot.index_at(until)].chips.keys()
+    return not spot.stack_at(since).chips.keys() <= spot.stack_at(until).chips.keys()
 
 
 def _stake(spot: Spot, t: float) -> Stack | None:

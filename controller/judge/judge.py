@@ -1,12 +1,14 @@
 """The judge of one table. Live play and `pitwatch check` give it the same lines, one at a time and in order."""
 
+import logging
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from traceback import walk_tb
 
 from msgspec.structs import replace
 
 from controller.judge.attention import Weights, between_rounds, in_round, with_doubts
 from controller.judge.chips.tracker import Felt, Spot
+from controller.judge.entries import enter_card
 from controller.judge.findings import Finding
 from controller.judge.layout import lay_out, likely_readings
 from controller.judge.procedure import UNFOLLOWED, procedure_for
@@ -23,7 +25,7 @@ from controller.trace.lines import CardEntered, DealerChange, Gap, Limits, Line,
 from drivers.observations import Card, CutCard, DeviceStatus, Landed, Read, Shuffle, Swept
 
 NOTHING: tuple[Finding, ...] = ()
-_SAME_INSTANT = 0.001
+log = logging.getLogger(__name__)
 
 
 class Judge:
@@ -35,11 +37,11 @@ class Judge:
         self._wording = Wording(rules, remedies or {})
         self._rounds = Rounds(self._setting, self._wording)
         self._shoe = Shoe(table, rules)
-        self._lost: dict[str, tuple[str, ...]] = {}  # each failed device's sources
+        self._failed: dict[str, tuple[str, ...]] = {}  # each failed device's sources
+        self._lost: set[str] = set()  # all of those sources
         self._last_card = Drawn(-NEVER, None)
-        self._burnt: Drawn | None = None
-
-        self._rivalries: set[frozenset[str]] = set()
+        self._burnt: Drawn | None = None  # the last card, if it was taken for a burn
+        self._rivalries: set[frozenset[str]] = set()  # pairs of spots that have been said to share a chip
         self._dealer_name = ""
         self._now = table.t
         self._attention: tuple[int, Weights] = -1, {}
@@ -50,10 +52,10 @@ class Judge:
             if type(line) is Read:
                 spot = self._spots[line.spot]
                 if spot.see(line):
-                    return self._conclude(self._spot_changed(spot))
-                return NOTHING if now < self._rounds.due else self._conclude(self._rounds.review(now))
+                    return self._with_the_shoe(self._spot_changed(spot))
+                return NOTHING if now < self._rounds.due else self._with_the_shoe(self._rounds.review(now))
             overdue = self._rounds.review(now) if now >= self._rounds.due and type(line) is not Landed else []
-            return self._conclude(overdue + self._take(line))
+            return self._with_the_shoe(overdue + self._take(line))
         except Exception as error:  # our own bug must neither stop the table nor be laid on the dealer
             current = self._rounds.current
             self._rounds = Rounds(self._setting, self._wording)
@@ -63,7 +65,8 @@ class Judge:
     def view(self) -> TableView:
         try:
             view = lay_out(self._rounds.current, self._setting, self._now)
-        except Exception:  # a bug in the picture must not stop the judging
+        except Exception as error:  # a bug in the picture must not stop the judging
+            log.error("The table could not be drawn: %s", _where(error))
             view = replace(lay_out(None, self._setting, self._now), step=UNFOLLOWED)
         view.shuffle_due, view.dealer_name = self._shoe.shuffle_due, self._dealer_name
         return view
@@ -76,47 +79,41 @@ class Judge:
 
     def _plan(self) -> Weights:
         current = self._rounds.current
-        with suppress(Exception):  # a bug here must not stop the reader
+        try:
             if current and current.over == NEVER and (readings := likely_readings(current, self.felt)):
                 return in_round(readings[0], current.search.auditor, self.felt)
+        except Exception as error:  # a bug here must not stop the reader
+            log.error("The reader could not be directed: %s", _where(error))
         return between_rounds(self.felt)
 
     @property
     def open_round(self) -> float | None:
-        """The start of the oldest round on which the last word has not been said."""
-        rivals = self._rounds.rivals
-        unsaid = [each.start for each in rivals[:1] if not (each.stated or each.dropped)] + [
-            each.start for each in rivals[1:] if each.lawful
-        ]
-        owed = [finding.round_start for each in rivals[:1] for finding in each.owed if finding.round_start is not None]
-        return min(unsaid + owed, default=None)
+        return self._rounds.oldest_open
 
     @property
     def recent_rounds(self) -> Sequence[Round]:
-        """Oldest first, with every rival for the round in play."""
-        return (*self._rounds.past, *self._rounds.rivals)
+        return self._rounds.recent
 
     def _take(self, line: Line) -> list[Finding]:  # noqa: C901 - one case for each type of line
         now = line.t
         match line:
             case Card():
-                return self._card(
-                    Drawn(now, line.card, self._setting.table.fit_out != "bare" and not self._is_lost("dealer.card"))
-                )
-            case Landed() if not self._is_lost(f"{line.at}.card"):
+                watched = self._setting.table.fit_out != "bare" and "dealer.card" not in self._lost
+                return self._card(Drawn(now, line.card, watched))
+            case Landed() if f"{line.at}.card" not in self._lost:
                 return self._landed(DEALER if line.at == "dealer" else line.at)
-            case Swept() if not self._is_lost("sweep") and not self._is_lost("shoe"):
+            case Swept() if "sweep" not in self._lost and "shoe" not in self._lost:
                 return self._notice_silence() + self._rounds.end(now, swept=True)
-            case Shuffle() if not self._is_lost("shuffle"):
+            case Shuffle() if "shuffle" not in self._lost:
                 self._shoe.shuffle(now)
                 self._rivalries.clear()
-                return [] if self._is_lost("shoe") else self._notice_silence() + self._rounds.end(now, swept=False)
-            case CutCard() if not self._is_lost("cut_card"):
+                return [] if "shoe" in self._lost else self._notice_silence() + self._rounds.end(now, swept=False)
+            case CutCard() if "cut_card" not in self._lost:
                 self._shoe.cut_card(now)
             case DeviceStatus():
                 return self._device(line)
             case CardEntered():
-                return self._enter(line)
+                return enter_card(line, self._rounds, self._shoe)
             case DealerChange():
                 self._dealer_name = line.dealer
                 burnt = self._rounds.take_as_burnt(line.burn_cards)
@@ -132,9 +129,6 @@ class Judge:
             case VoidRound():
                 return self._rounds.interrupt(now, "round-void")
         return []
-
-    def _is_lost(self, source: str) -> bool:
-        return bool(self._lost) and any(source in sources for sources in self._lost.values())
 
     def _card(self, card: Drawn) -> list[Finding]:
         burnt = self._shoe.to_burn > 0
@@ -158,9 +152,9 @@ class Judge:
         self._shoe.count(t, face, burnt)
         if self._shoe.overrun:
             self._shoe.forget()
-            findings.append(unverified(t, self._start_of(t), "counts-unreliable"))
+            findings.append(unverified(t, self._rounds.start_of(t), "counts-unreliable"))
         if not burnt and self._shoe.proves_unshuffled(face):
-            findings.append(unshuffled(t, self._start_of(t), UNSHUFFLED_RUN))
+            findings.append(unshuffled(t, self._rounds.start_of(t), UNSHUFFLED_RUN))
         return findings
 
     def _landed(self, seat: int) -> list[Finding]:
@@ -175,7 +169,7 @@ class Judge:
         if not (in_time and card.seat == seat):
             for rival in self._rounds.rivals:
                 if not rival.finished:
-                    rival.excuse = rival.excuse or "card-missed"
+                    rival.doubt("card-missed")
         return []
 
     def _spot_changed(self, spot: Spot) -> list[Finding]:
@@ -185,7 +179,9 @@ class Judge:
             if pair not in self._rivalries:
                 self._rivalries.add(pair)
                 detail = "Spots " + " and ".join(sorted(pair))
-                findings.append(unverified(self._now, self._start_of(self._now), "chip-on-two-spots", spot.box, detail))
+                findings.append(
+                    unverified(self._now, self._rounds.start_of(self._now), "chip-on-two-spots", spot.box, detail)
+                )
         return findings
 
     def _notice_silence(self) -> list[Finding]:
@@ -199,39 +195,28 @@ class Judge:
         return [finding for spot in lost for finding in self._spot_changed(spot)]
 
     def _device(self, status: DeviceStatus) -> list[Finding]:
-        was_lost = self._lost.pop(status.device, ())
-        sources = () if status.ok else status.sources
-        if sources:
-            self._lost[status.device] = sources
+        was_lost = self._failed.get(status.device, ())
+        sources = self._failed[status.device] = () if status.ok else status.sources
+        self._lost = {source for each in self._failed.values() for source in each}
         findings = self._lose([self._spots[source] for source in sources if source in self._spots])
         if "shoe" in (*sources, *was_lost):
             findings += self._rounds.interrupt(self._now, "card-missed")
         if "shuffle" in (*sources, *was_lost):
             self._shoe.forget()
-            self._shoe.shuffles_seen = not (self._is_lost("shuffle") or self._setting.table.continuous_shuffler)
+            self._shoe.signal_lost = "shuffle" in self._lost
         if set(sources) - set(was_lost):
             findings.append(unverified(self._now, self.open_round, "sensor-lost", detail=f"The {status.device}"))
         return findings
 
     def _gap(self, length: float) -> list[Finding]:
         """The round in play is still followed while it fits, but a card may be missing from it."""
-        self._lost.clear()  # each device reports afresh
-        self._shoe.shuffles_seen = not self._setting.table.continuous_shuffler
+        self._failed, self._lost = {}, set()  # each device reports afresh
+        self._shoe.signal_lost = False
         if self._may_have_missed_a_shuffle(length):
             self._shoe.forget()
         findings = self._rounds.doubt(self._now, "card-missed")
         findings += self._lose(list(self._spots.values()))
         return [*findings, unverified(self._now, self.open_round, "unmonitored", detail=f"{length:,.1f}")]
-
-    def _enter(self, entry: CardEntered) -> list[Finding]:
-        """Judges the round of an unread or misread card again."""
-        for each in reversed(self.recent_rounds):
-            card = next((card for card in each.cards if abs(card.t - entry.drawn) < _SAME_INSTANT), None)
-            if card and each.reopenable:
-                self._shoe.correct(card.t, card.face, entry.card)
-                card.face = entry.card
-                return self._judge_again(each)
-        return [unverified(self._now, None, "entry-unmatched")]
 
     def _may_have_missed_a_shuffle(self, gap: float) -> bool:
         if gap >= QUICKEST_SHUFFLE:
@@ -239,38 +224,23 @@ class Judge:
         long_pause = self._now - self._last_card.t >= UNEXPECTED_SHUFFLE
         return not self._rounds.under_way(self._now) and (self._shoe.shuffle_due or long_pause)
 
-    def _judge_again(self, changed: Round) -> list[Finding]:
-        in_play = changed in self._rounds.rivals
-        rounds = [each for each in self._rounds.rivals if each.reopenable] if in_play else [changed]
-        findings = [finding for each in rounds for finding in each.reopen(self._now)]
-        if in_play:
-            return findings + self._rounds.review(self._now)
-        return findings + changed.judge(self._now, final=True) + changed.state(self._now)
-
-    def _conclude(self, findings: list[Finding]) -> list[Finding]:
+    def _with_the_shoe(self, findings: list[Finding]) -> list[Finding]:
         """Adds the shoe's own breaches, which wait until it is clear which round they belong to."""
         self.revision += 1
         rounds = self._rounds
-        if rounds.rivals and not rounds.settled:
-            return findings
         first = rounds.rivals[0] if rounds.rivals else None
+        if first and not rounds.settled:
+            return findings
         if first and not (first.announced or first.lone_card) and first.trusted and not first.start_unseen:
             first.announced = True
             if breach := self._shoe.begin_round(first.start):
                 findings.insert(0, self._wording.violation(self._now, first.start, breach))
         for t, breach in self._shoe.take_surplus():
-            findings.append(self._wording.violation(self._now, self._start_of(t), breach))
+            findings.append(self._wording.violation(self._now, self._rounds.start_of(t), breach))
         return findings
 
-    def _start_of(self, t: float) -> float | None:
-        """The start of the round that was in play at `t`."""
-        rounds = (*self._rounds.past, *self._rounds.rivals[:1])
-        return next((each.start for each in reversed(rounds) if each.start <= t <= each.over), None)
 
-
-def _where(error: BaseException) -> str:
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    place = f" in {trace.tb_frame.f_globals['__name__']}, line {trace.tb_lineno}" if trace else ""
-    return type(error).__name__ + place
+def _where(error: Exception) -> str:
+    """Without the error's message, which could give a burnt card away."""
+    *_, (frame, line) = walk_tb(error.__traceback__)
+    return f"{type(error).__name__} in {frame.f_globals['__name__']}, line {line}"

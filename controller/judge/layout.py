@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from controller.judge.chips.tracker import Felt, Spot
+from controller.judge.chips.tracker import Felt, known_value
 from controller.judge.procedure import BETTING, PLAYING, SETTLING, UNFOLLOWED
 from controller.judge.readings import DEALER, Box, Drawn, Reading
 from controller.judge.round import Round
 from controller.judge.search import Setting
 from controller.judge.timing import IDLE, NEVER
+from controller.judge.trial import Trial
 from controller.judge.view import BoxView, CardView, HandView, TableView
 from controller.rules.hands import VALUES, Hand, hand_of
 
@@ -15,10 +16,10 @@ _MOST_SHOWN = 200  # readings; more would not change the picture, and would hold
 _A_ROUND_OF_READS = 2.0  # seconds
 
 
-def lay_out(current: Round | None, setting: Setting, now: float) -> TableView:
+def lay_out(current: Trial | None, setting: Setting, now: float) -> TableView:
     felt = setting.felt
     boxes = [
-        BoxView(bet.box, _value(bet), _value(insurance), None, [])
+        BoxView(bet.box, known_value(bet.stack.chips), known_value(insurance.stack.chips), None, [])
         for bet, insurance in zip(felt.bets, felt.insurance, strict=True)
     ]
     view = TableView(BETTING, None, HandView([], None), boxes)
@@ -47,7 +48,7 @@ def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Readi
     if len(readings) < 2:
         return readings
     auditor = current.search.auditor
-    staked = [bool(spot.stacks[spot.index_at(current.start + _A_ROUND_OF_READS)].value) for spot in felt.bets]
+    staked = [bool(spot.stack_at(current.start + _A_ROUND_OF_READS).value) for spot in felt.bets]
 
     def surprises(reading: Reading) -> int:
         passed = DEALER if reading.dealer.cards else reading.turn
@@ -55,7 +56,6 @@ def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Readi
         unseen = sum(
             felt.bets[box.number - 1].stack.first < each.earliest for box in reading.boxes for each in box.raises
         )
-
         return odd + unseen + reading.dealer.lost_pulses + len(reading.breaches) + auditor.strained(reading)
 
     scores = [surprises(reading) for reading in readings]
@@ -63,12 +63,8 @@ def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Readi
     return [reading for reading, score in zip(readings, scores, strict=True) if score == least]
 
 
-def _is_over(current: Round, now: float) -> bool:
+def _is_over(current: Trial, now: float) -> bool:
     return current.over < NEVER or (current.stated and now >= current.cards[-1].t + IDLE)
-
-
-def _value(spot: Spot) -> int:
-    return sum(filter(None, spot.stack.chips.values()))
 
 
 def _show_readings(view: TableView, readings: Sequence[Reading], current: Round) -> None:

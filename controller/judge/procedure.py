@@ -5,7 +5,6 @@ The sections in the comments are those of Schedule 2.
 """
 
 from collections.abc import Callable
-from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
@@ -76,13 +75,6 @@ TABLE = [
 ]
 
 
-class Stake(IntEnum):
-    """How much of the dealer's hand the boxes depend on."""
-
-    SECOND_CARD = 0  # at most insurance and blackjacks remain
-    WHOLE_HAND = 1
-
-
 class Facts(NamedTuple):
     """All that the procedure asks about a move."""
 
@@ -92,7 +84,7 @@ class Facts(NamedTuple):
     out_of_order: bool = False
     ends_the_deal: bool = False
     leaves_one_card: bool = False  # play moves on from a split hand that has no second card
-    at_stake: Stake = Stake.WHOLE_HAND
+    needs_dealer: bool = True  # otherwise at most insurance and blackjacks remain, which a second card decides
 
 
 class Outcome(NamedTuple):
@@ -104,7 +96,7 @@ class _Situation:
     """The machine's model: one step of one reading, with the conditions that the table names."""
 
     def __init__(self, step: str, facts: Facts, rules: RuleSet) -> None:
-        hand, played_out = facts.hand, facts.at_stake is Stake.WHOLE_HAND
+        hand, needed = facts.hand, facts.needs_dealer
         self.state = step
         self.breach: str | None = None
         self.out_of_order = facts.out_of_order
@@ -117,9 +109,9 @@ class _Situation:
         self.split_too_often = facts.hands_on_box >= rules.split.max_hands
         self.may_not_split = not hands.may_split(hand, facts.hands_on_box, rules)
         self.dealer_stands = not hands.dealer_must_draw(hand, rules)
-        self.nothing_depends_on_it = hand.size >= 2 and not played_out
-        self.ends_the_hand = not played_out or not hands.dealer_must_draw(hand.hit(facts.value), rules)
-        self.dealer_owes_a_card = played_out and not self.dealer_stands
+        self.nothing_depends_on_it = hand.size >= 2 and not needed
+        self.ends_the_hand = not needed or not hands.dealer_must_draw(hand.hit(facts.value), rules)
+        self.dealer_owes_a_card = needed and not self.dealer_stands
 
 
 def _record(breach: str | None) -> Callable[[_Situation], None]:

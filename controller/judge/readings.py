@@ -4,20 +4,19 @@ Readings share their boxes and dealers: each distinct history is one object, so 
 """
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from controller.judge.breach import Breach
-from controller.judge.procedure import (
-    BETTING,
-    Stake,
-)
+from controller.judge.procedure import BETTING
 from controller.judge.timing import NEVER
 from controller.rules.hands import VALUES, Hand
 
 DEALER = 99  # the dealer's seat comes after every box
 NO_HAND = Hand()
+_needs_dealer = attrgetter("needs_dealer")
 
 
 class Drawn(Struct, eq=False, gc=False):
@@ -73,16 +72,16 @@ class Box(Struct, eq=False, gc=False):
             raises += (Raise(move, index, self.raisable_from(index), held[-1].t, card.t),)
         hands = self.hands[:index] + hands + self.hands[index + 1 :]
         return Box(
-            self.number,
-            hands,
-            self.cards[:index] + cards + self.cards[index + 1 :],
-            raises,
-            playing,
-            self.size + 1,
-            card.t if self.size == 1 else self.paired_at,
-            card.t,
-            self,
-            not hands[0].blackjack and min(hands).total <= 21,
+            number=self.number,
+            hands=hands,
+            cards=self.cards[:index] + cards + self.cards[index + 1 :],
+            raises=raises,
+            playing=playing,
+            size=self.size + 1,
+            paired_at=card.t if self.size == 1 else self.paired_at,
+            last_at=card.t,
+            before=self,
+            needs_dealer=not hands[0].blackjack and min(hands).total <= 21,
         )
 
 
@@ -113,11 +112,8 @@ class Reading(Struct, eq=False, gc=False):
     breaches: tuple[Breach, ...] = ()  # of the procedure; the chips' are the auditor's
 
     @property
-    def at_stake(self) -> Stake:
-        for box in self.boxes:
-            if box.needs_dealer:
-                return Stake.WHOLE_HAND
-        return Stake.SECOND_CARD
+    def needs_dealer(self) -> bool:
+        return any(map(_needs_dealer, self.boxes))
 
     @property
     def stopped_short(self) -> bool:

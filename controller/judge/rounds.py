@@ -5,15 +5,16 @@ opens a rival that starts there, and the chips and cards that follow decide betw
 """
 
 from collections import deque
+from collections.abc import Sequence
 
 from controller.judge.candidate import Candidate
 from controller.judge.chips.tracker import Spot
 from controller.judge.deals import Likeness, all_stakes_fresh
 from controller.judge.findings import Finding
 from controller.judge.readings import Drawn
-from controller.judge.round import MOST_CARDS
 from controller.judge.search import Setting
 from controller.judge.timing import AFTER_SWEEP, BETWEEN_ROUNDS, DEAL_BEAT, IDLE, LANDING, NEVER, SLOW_BEAT
+from controller.judge.trial import MOST_CARDS
 from controller.judge.wording import Wording, unverified
 
 ROUNDS_KEPT = 10
@@ -38,6 +39,30 @@ class Rounds:
         grounded = [rival for rival in lawful if rival.follows_settlement or rival.follows_stray]
         return grounded[-1] if grounded else lawful[0] if lawful else None
 
+    @property
+    def recent(self) -> Sequence[Candidate]:
+        """Oldest first, with every rival for the round in play."""
+        return (*self.past, *self.rivals)
+
+    @property
+    def oldest_open(self) -> float | None:
+        """The start of the oldest round on which the last word has not been said."""
+        if not self.rivals:
+            return None
+        first, *younger = self.rivals
+        starts = [each.round_start for each in first.owed if each.round_start is not None]
+        starts += [] if first.stated or first.dropped else [first.start]
+        return min(starts + [each.start for each in younger if each.lawful], default=None)
+
+    @property
+    def _ended(self) -> bool:
+        return bool(self.rivals) and self.rivals[0].over < NEVER
+
+    def start_of(self, t: float) -> float | None:
+        """The start of the round that was in play at `t`."""
+        rounds = (*self.past, *self.rivals[:1])
+        return next((each.start for each in reversed(rounds) if each.start <= t <= each.over), None)
+
     def under_way(self, now: float) -> bool:
         """Whether cards are being dealt, or the round in play certainly needs more."""
         lawful = [rival for rival in self.rivals if rival.lawful and rival.over == NEVER]
@@ -57,7 +82,7 @@ class Rounds:
         return last.burns
 
     def card(self, card: Drawn, burnt: Drawn | None) -> list[Finding]:
-        findings = self.conclude(card.t) if self.rivals and self.rivals[0].over < NEVER else []
+        findings = self._conclude(card.t) if self._ended else []
         if not self.rivals:
             findings += self._open(card)
         elif successor := self._extend(card):
@@ -92,7 +117,7 @@ class Rounds:
 
     def interrupt(self, now: float, reason: str) -> list[Finding]:
         """Nothing more of the round in play can be judged, and the next is found afresh."""
-        findings = self.conclude(now) if self.rivals and self.rivals[0].over < NEVER else []
+        findings = self._conclude(now) if self._ended else []
         if current := self.current:
             findings += current.pay_owed(now) + current.drop(now, reason)
             self.rivals = [current]
@@ -101,14 +126,13 @@ class Rounds:
 
     def doubt(self, now: float, reason: str) -> list[Finding]:
         """Cards may have come unseen. The round goes on, accusing nobody, and the next must show its own start."""
-        if not self.rivals or self.rivals[0].over < NEVER:
+        if not self.rivals or self._ended:
             return self.interrupt(now, reason)
         for rival in self.rivals:
-            rival.excuse = rival.excuse or reason
-
+            rival.doubt(reason)
         return []
 
-    def conclude(self, now: float) -> list[Finding]:
+    def _conclude(self, now: float) -> list[Finding]:
         """Says the last word on a round that has ended."""
         for rival in self.rivals:
             rival.confirm_sweep()
@@ -148,7 +172,7 @@ class Rounds:
                 self.due = min(self.due, idle)
         if first.over < NEVER and first.finished and not (first.alerts and first.lawful):
             if now >= first.over + AFTER_SWEEP:
-                return findings + self.conclude(now)
+                return findings + self._conclude(now)
             self.due = min(self.due, first.over + AFTER_SWEEP)
         self.due = min(self.due, *(due for rival in self.rivals if (due := rival.due) > now), NEVER)
         return findings
@@ -246,7 +270,7 @@ class Rounds:
                 if not final and rival.looks(now) is Likeness.UNDER_WAY:
                     self._wait_for_the_beat(now)
                     return []
-                rival.excuse = rival.excuse or "round-unfollowed"
+                rival.doubt("round-unfollowed")
             if rival.burnt and self._was_dealt(rival.burnt, rival, now):
                 return []
         return rival.judge(now, final)

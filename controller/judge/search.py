@@ -85,12 +85,15 @@ class Search:
 
     def finishers(self) -> list[Reading]:
         """The readings in which the round may end here, with no further breach of the procedure."""
-        finished = ((reading, finish(reading, self._setting.procedure)) for reading in self.readings)
         return [
             after
-            for before, after in finished
-            if after and (after.breaches == before.breaches or self._reported.covers(after.breaches[-1]))
+            for before, after in self._finished()
+            if after.breaches == before.breaches or self._reported.covers(after.breaches[-1])
         ]
+
+    def _finished(self) -> list[tuple[Reading, Reading]]:
+        """Each reading that can end here, as it is and as it would then be."""
+        return [(each, after) for each in self.readings if (after := finish(each, self._setting.procedure))]
 
     def resumed(self) -> "Search":
         """A search that goes on from those of these readings that break nothing but what has been reported."""

@@ -25,22 +25,27 @@ _NEXT_IN_A_NEW_DECK = {
 class Shoe:
     def __init__(self, table: Table, rules: RuleSet) -> None:
         self.to_burn = 0
-        self.shuffles_seen = not table.continuous_shuffler  # and so the checks that rest on them hold
+        self.signal_lost = False  # the shuffle button is down
         self._table = table
         self._every_round = rules.shoe.shuffle == "every-round"
         self._copies: Counter[str] = Counter()
         self._surplus = 0
         self._unreported: list[tuple[float, Breach]] = []
         self._shuffled_at = -NEVER
-        self._spent_at: float | None = None  # a round that starts later needs a shuffle first
-        self._extra_rounds = 0
+        self._spent_at = NEVER  # a round that starts later needs a shuffle first
+        self._one_more = False
         self._previous = ""
         self._run = self._direction = 0
         self._warned = False
 
     @property
+    def _shuffles_seen(self) -> bool:
+        """Unless they are, no check that rests on them holds."""
+        return not (self.signal_lost or self._table.continuous_shuffler)
+
+    @property
     def shuffle_due(self) -> bool:
-        return self._spent_at is not None and self.shuffles_seen
+        return self._spent_at < NEVER and self._shuffles_seen
 
     def shuffle(self, t: float) -> None:
         self.forget()
@@ -51,22 +56,20 @@ class Shoe:
     def forget(self) -> None:
         """A shuffle may have happened unseen."""
         self._copies.clear()
-        self._surplus = self._extra_rounds = 0
-        self._spent_at = None
+        self._surplus, self._one_more, self._spent_at = 0, False, NEVER
 
     def cut_card(self, t: float) -> None:
-        if self._spent_at is None:
-            self._spent_at = t
+        self._spent_at = min(self._spent_at, t)
 
     def one_more_round(self) -> None:
-        self._extra_rounds = 1
+        self._one_more = True
 
     def begin_round(self, start: float) -> Breach | None:
         """A missed shuffle, if this round needed one."""
-        overdue = self.shuffle_due and self._spent_at is not None and self._spent_at < start
+        overdue = self.shuffle_due and self._spent_at < start
         breach = None
-        if overdue and self._extra_rounds and not self._every_round:
-            self._extra_rounds = 0
+        if overdue and self._one_more and not self._every_round:
+            self._one_more = False
         elif overdue:
             self.forget()  # the dealer may have shuffled and only missed the button
             self._unreported.clear()
@@ -76,7 +79,7 @@ class Shoe:
         return breach
 
     def count(self, t: float, face: str, burnt: bool) -> None:
-        if not self.shuffles_seen:
+        if not self._shuffles_seen:
             return
         self._copies[face] += 1
         decks = self._table.decks

@@ -15,8 +15,9 @@ GRACE = 0.3  # chips that move this soon after a card leaves the shoe moved toge
 # Cards
 LANDING = 3.0  # a pulse later than this is not the landing of the card before it
 DEAL_BEAT = 1.6  # cards of a first deal follow each other faster than this
-
 SLOW_BEAT = 3.0  # unless the dealer is slow, which costs a round when the thread has been lost
+
+# A gap in monitoring
 QUICKEST_SHUFFLE = 10.0  # a shuffled stack may have gone into the shoe during a longer gap
 UNEXPECTED_SHUFFLE = 45.0  # or during a shorter one, after such a pause, though none was due
 
@@ -30,4 +31,3 @@ BETWEEN_ROUNDS = 4.0  # the shortest pause from one round's last card to the nex
 AFTER_SWEEP = 4.0  # for the reads that confirm the last settlement
 NAMING = 30.0  # for evidence that singles out one breach, once some breach is proved
 IDLE = 20.0  # before it states the results of a finished round that nobody has swept
-MEMORY = 900.0  # for a supervisor to enter a card

@@ -14,12 +14,16 @@ def winnings(stake: int, odds: Odds, smallest_chip: int) -> int:
     return -(-stake * pays // (per * smallest_chip)) * smallest_chip
 
 
+def blackjack_return(stake: int, rules: RuleSet, smallest_chip: int) -> int:
+    return stake + winnings(stake, rules.payouts.blackjack, smallest_chip)
+
+
 def hand_return(hand: Hand, stake: int, dealer: Hand, rules: RuleSet, smallest_chip: int) -> int:
     """What stands for one hand after settlement, its stake included."""
     if hand.bust or (dealer.blackjack and not hand.blackjack):
         return 0
     if hand.blackjack:
-        return stake if dealer.blackjack else stake + winnings(stake, rules.payouts.blackjack, smallest_chip)
+        return stake if dealer.blackjack else blackjack_return(stake, rules, smallest_chip)
     if dealer.bust or hand.total > dealer.total:
         return stake + winnings(stake, rules.payouts.win, smallest_chip)
     return stake if hand.total == dealer.total else 0

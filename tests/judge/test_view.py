@@ -1,5 +1,7 @@
 """What the screen is shown, and where the reader is told to look."""
 
+from controller.judge.search import Search
+from drivers.observations import Card
 from tests.judge.table import D, Scripted
 
 
@@ -51,3 +53,14 @@ def test_the_reader_looks_at_the_next_winner():
     t = Scripted().deal({1: "K K", 3: "K 7", 5: "K 9", 6: "K 6"}, "K").card(D, "8").wait(2)
     assert most_wanted(t) == {"5.bet"}
     assert most_wanted(t.take(6).add(5, 20, wait=4)) == {"1.bet"}
+
+
+def test_a_bug_in_the_picture_or_the_polling_is_logged_and_stops_nothing(monkeypatch, caplog):
+    t = Scripted().deal({1: "K 9"}, "K")
+    with monkeypatch.context() as broken:
+        broken.setattr(Search, "preview", lambda *_: 1 / 0)
+        t.do(Card, "8C")
+        assert (t.judge.view().step, most_wanted(t)) == ("unfollowed", {f"{box}.bet" for box in range(1, 8)})
+    assert ["ZeroDivisionError" in message for message in caplog.messages] == [True, True]
+    caplog.clear()
+    assert t.wait(2).add(1, 15).end().alerts == [("payout-wrong", 1, -5)]

@@ -11,7 +11,6 @@ from controller.judge.blame.naming import Suspect, cost_of
 from controller.judge.blame.oddities import Oddities
 from controller.judge.breach import Breach
 from controller.judge.chips.auditor import Auditor
-from controller.judge.dealing import finish
 from controller.judge.procedure import FIRST_DEAL, PLAYING, SETTLING
 from controller.judge.readings import Drawn, Reading
 from controller.judge.search import MOST_READINGS, Reported, Search, Setting
@@ -58,7 +57,6 @@ class Inquiry(Search):
 
     def __init__(self, setting: Setting, start: float, reported: Reported, late_busts: bool, allowance: int) -> None:
         super().__init__(setting, start, reported, late_busts)
-
         self._allowance = allowance
         self._sensed = False
 
@@ -105,8 +103,7 @@ class Inquiry(Search):
         return [other for each in self.allowed(just_dealt, self.auditor) for other in misdeals(each, cards)]
 
     def _stopped_short(self) -> list[Reading]:
-        finished = ((each, finish(each, self._setting.procedure)) for each in self.readings)
-        return [after for before, after in finished if after and after.breaches != before.breaches]
+        return [after for before, after in self._finished() if after.breaches != before.breaches]
 
     def _drop_lost_threads(self, last: Drawn) -> None:
         """They explain anything, so they are no suspects once the sensors have seen a sound first deal."""

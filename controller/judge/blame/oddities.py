@@ -9,7 +9,7 @@ from itertools import pairwise
 from controller.judge.chips.auditor import Auditor
 from controller.judge.readings import Box, Dealer, Reading
 from controller.judge.timing import NEVER
-from controller.rules.hands import VALUES, hand_of
+from controller.rules.hands import ACE, VALUES, hand_of
 
 LOST_PULSE = 5.0
 ODD_PLAY = 3.0
@@ -24,7 +24,6 @@ _DEALERS_BEAT = 3.0  # seconds between the dealer's draws, at the most, when the
 class Oddities:
     def __init__(self, auditor: Auditor) -> None:
         self._auditor = auditor
-
         self._dealers: dict[Dealer, float] = {}
 
     def of(self, reading: Reading) -> float:
@@ -43,8 +42,7 @@ class Oddities:
         return total
 
     def _of_dealer(self, dealer: Dealer) -> float:
-
-        draws = dealer.cards[2 if dealer.hand.first == 1 else 1 :]
+        draws = dealer.cards[2 if dealer.hand.first == ACE else 1 :]
         slow = sum(later.t - earlier.t > _DEALERS_BEAT for earlier, later in pairwise(draws))
         return LOST_PULSE * dealer.lost_pulses + HESITATION * slow
 

@@ -53,7 +53,7 @@ class Auditor:
     def blind(self, box: int) -> bool:
         """Whether the box's betting spot went unread at some time in the round."""
         spot = self._cases[box - 1].bet
-        return any(stack.blind for stack in spot.stacks[spot.index_at(self.frame.start) :])
+        return any(stack.blind for stack in spot.stacks_from(self.frame.start))
 
     def case(self, box: Box) -> Case:
         return self._cases[box.number - 1][box]
@@ -64,7 +64,7 @@ class Auditor:
     def may_have_raised(self, box: Box, hand: int, t: float) -> bool:
         """False if one stack is known to have stood from before the chips could come until after the card at `t`."""
         spot = self._cases[box.number - 1].bet
-        stack = spot.stacks[spot.index_at(box.raisable_from(hand))]
+        stack = spot.stack_at(box.raisable_from(hand))
         return not stack.held or stack.sure <= t + GRACE
 
     def troubled(self, box: int, readings: Iterable[Reading]) -> list[Reading]:
@@ -113,7 +113,7 @@ class Auditor:
     def _unswept_until(self, reading: Reading, fits: list[Fit]) -> float:
         if self.swept < NEVER:
             return self.swept
-        if reading.dealer.done_at == NEVER and any(box.needs_dealer for box in reading.boxes):
+        if reading.dealer.done_at == NEVER and reading.needs_dealer:
             return NEVER
         acts = sum(fit.waits_for_dealer for fit in fits)
         return max(self.last_card + PER_BOX * acts, *(fit.dealer_acted for fit in fits)) + QUIET

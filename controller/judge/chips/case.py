@@ -19,13 +19,14 @@ from controller.judge.chips.fit import (
 )
 from controller.judge.chips.insurance import check_insurance, untouched
 from controller.judge.chips.settlement import settle
+from controller.judge.chips.staking import Staking
 from controller.judge.chips.terms import box_terms, decided_at, even_money_terms
 from controller.judge.chips.tracker import Spot, Stack
-from controller.judge.chips.wagers import Staking, missed_wager, stakings
+from controller.judge.chips.wagers import missed_wager, stakings
 from controller.judge.readings import Box, Dealer
 from controller.judge.timing import BUST, GRACE, NEVER
 from controller.rules.hands import ACE, may_double
-from controller.rules.payouts import winnings
+from controller.rules.payouts import blackjack_return
 
 _LONGEST_DEAL = 10.0  # seconds
 _ANY_DEALER = Dealer()
@@ -75,7 +76,7 @@ class Case:
     @cached_property
     def refused(self) -> bool:
         """Whether a wager came to this undealt box around the first card, and stayed for the round."""
-        stack = self._bet.stacks[self._bet.index_at(self._frame.start + _LONGEST_DEAL)]
+        stack = self._bet.stack_at(self._frame.start + _LONGEST_DEAL)
         return stack.held and bool(stack.value) and stack.last > self._frame.start + _LONGEST_DEAL
 
     def fit(self, passed: bool, dealer: Dealer) -> Fit:
@@ -90,7 +91,7 @@ class Case:
         box, bet = self._box, self._bet
         if len(box.hands) > 1 or not box.hands[0].bust:
             return False
-        stake = bet.stacks[bet.index_at(box.last_at)]
+        stake = bet.stack_at(box.last_at)
         return stake.held and bool(stake.chips) and bet.seen_after(stake, box.last_at + BUST)
 
     def _is_spent(self) -> bool:
@@ -156,9 +157,9 @@ class Case:
         if staking.bettors > 1:
             return Fit(doubt="several-bettors")
         insured = insurance is not NOTHING_STAKED and self._insurance.stack.held and bool(self._insurance.stack.value)
-        paid_after = moved and (moved.value or 0) > staking.wager and moved.since > dealer.card_at(1) + GRACE
+        paid_after = moved and moved.cents > staking.wager and moved.since > dealer.card_at(1) + GRACE
         if insured or paid_after:
-            return Fit(possible=False)
+            return IMPOSSIBLE
         fit = settle(bet, staking.top, even_money_terms(self._box, staking), self._frame)
         if fit.if_unswept and fit.arrived < dealer.card_at(1):
             fit.breaches, fit.if_unswept, fit.arrived = (fit.if_unswept,), None, NEVER
@@ -172,8 +173,8 @@ class Case:
             return Fit(breaches=bad_chips(moved, box.number), doubt="chip-unknown")
         if staking.wrong_raise:
             return broken(staking.wrong_raise)
-        due = staked + winnings(staked, self._frame.rules.payouts.blackjack, self._frame.table.smallest_chip)
         if box.hands[0].blackjack and moved.value > staked:
+            due = blackjack_return(staked, self._frame.rules, self._frame.table.smallest_chip)
             early = moved.value == due or dealer.hand.first != ACE or moved.value == 2 * staked
             provision = "blackjack-waits" if early else "pay-even-money"
             return broken(Breach(provision, box.number, moved.value, None if early else 2 * staked))
@@ -181,7 +182,11 @@ class Case:
         mended = self._bet.stack.held and self._bet.stack.value == staked and self._bet.stack.first < dealer.card_at(1)
         offered = staking.offered_on is not None
         awaits_card = offered or (not passed and self._looks_like_a_raise(moved.value - staked, staking))
-        return broken(Breach(provision, box.number, moved.value, staked, False, awaits_card, mended, offered))
+        return broken(
+            Breach(
+                provision, box.number, moved.value, staked, provisional=awaits_card, mended=mended, far_fetched=offered
+            )
+        )
 
     def _looks_like_a_raise(self, amount: int, staking: Staking) -> bool:
         hand = self._box.hands[self._box.playing]

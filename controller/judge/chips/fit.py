@@ -63,19 +63,17 @@ def together(bet: Fit, insurance: Fit) -> Fit:
     if insurance is NOTHING_STAKED:
         return bet
     sooner = min(bet, insurance, key=lambda fit: fit.arrived)
-    return Fit(
-        bet.possible,
-        bet.breaches + insurance.breaches,
-        sooner.if_unswept,
-        sooner.arrived,
-        None if bet.net is None or insurance.net is None else bet.net + insurance.net,
-        bet.verified and insurance.verified,
-        min(bet.hinted, insurance.hinted),
-        bet.strained or insurance.strained,
-        max(bet.dealer_acted, insurance.dealer_acted),
-        bet.waits_for_dealer,
-        bet.cleared,
-        bet.doubt or insurance.doubt,
+    return replace(
+        bet,
+        breaches=bet.breaches + insurance.breaches,
+        if_unswept=sooner.if_unswept,
+        arrived=sooner.arrived,
+        net=None if bet.net is None or insurance.net is None else bet.net + insurance.net,
+        verified=bet.verified and insurance.verified,
+        hinted=min(bet.hinted, insurance.hinted),
+        strained=bet.strained or insurance.strained,
+        dealer_acted=max(bet.dealer_acted, insurance.dealer_acted),
+        doubt=bet.doubt or insurance.doubt,
     )
 
 

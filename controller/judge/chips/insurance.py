@@ -14,9 +14,9 @@ from controller.judge.chips.fit import (
     standing_at,
 )
 from controller.judge.chips.settlement import settle
+from controller.judge.chips.staking import Staking
 from controller.judge.chips.terms import Terms
 from controller.judge.chips.tracker import Spot, Stack
-from controller.judge.chips.wagers import Staking
 from controller.judge.readings import Box, Dealer
 from controller.judge.timing import GRACE, NEVER
 from controller.rules.hands import ACE
@@ -41,7 +41,7 @@ class _Insurance:
         self._rules = frame.rules.insurance
         self._second_card = dealer.card_at(1)
         self._closes = min(self._second_card, dealer.first_draw if self._rules.closes == "first-draw" else NEVER)
-        self._stacks = [stack for stack in spot.stacks[spot.index_at(frame.start) :] if stack.first < frame.horizon]
+        self._stacks = [stack for stack in spot.stacks_from(frame.start) if stack.first < frame.horizon]
         # Idle spots are read seldom, so only chips that were seen before the up-card count as the last round's.
         self._left_over = {uid for stack in self._stacks if stack.first <= dealer.card_at(0) for uid in stack.chips}
         self._placed = [
@@ -100,7 +100,7 @@ class _Insurance:
         if self._second_card == NEVER and self._frame.over < NEVER:
             return (Breach("dealer-must-draw"),)
         for stack in self._stacks:
-            if stack.held and stake.first < stack.first < self._second_card and (stack.value or 0) < (stake.value or 0):
+            if stack.held and stake.first < stack.first < self._second_card and stack.cents < stake.cents:
                 breach = self._breach("insurance-changed", stack, stake.value)
                 return (replace(breach, provisional=self._second_card == NEVER),)
         return ()

@@ -36,7 +36,6 @@ class _Settlement:
         if terms.due == self._stake.value and not terms.gains:
             self._verify()  # nothing is left to do, as on a tie
         self._follow(after)
-
         return fit
 
     def _follow(self, after: list[Stack]) -> None:
@@ -53,7 +52,7 @@ class _Settlement:
 
     def _ends_with(self, stack: Stack, later: list[Stack]) -> bool:
         """Takes the next stack, and says whether the rest are the player's own business."""
-        terms, value = self._terms, stack.value or 0
+        terms, value = self._terms, stack.cents
         if stack.first <= terms.decided:
             return False
         if self._is_due(value) and not (self._paid or terms.due == terms.staked == self._standing.value):
@@ -76,7 +75,7 @@ class _Settlement:
 
     def _is_lawful(self, value: int) -> bool:
         terms = self._terms
-        if not terms.gains and value > max(self._last_held.value or 0, terms.due):
+        if not terms.gains and value > max(self._last_held.cents, terms.due):
             return False
         taken_in_part = (self._paid or terms.bettors > 1) and value <= terms.due
         unsettled = value == terms.staked or (terms.bettors > 1 and value < terms.staked)
@@ -112,7 +111,7 @@ class _Settlement:
     def _accuse(self, stack: Stack, later: list[Stack]) -> None:
         terms, fit = self._terms, self._fit
         # Taking the excess looks the same as giving it back, so that counts only while the dealer is still at the box.
-        until = NEVER if (stack.value or 0) < terms.due else self._frame.over
+        until = NEVER if stack.cents < terms.due else self._frame.over
         mended = terms.due > 0 and any(each.held and self._mends(each) for each in later if each.first < until)
         breach = Breach(terms.provision, self._spot.box, stack.value, terms.due, terms.on_insurance, mended=mended)
         if terms.due == 0 or not self._paid:
@@ -127,7 +126,7 @@ class _Settlement:
 
     def _check_what_stayed(self) -> None:
         terms, spot, stack, over = self._terms, self._spot, self._standing, self._frame.over
-        value = stack.value or 0
+        value = stack.cents
         if over == NEVER or not stack.held or stack.first > over or self._is_due(value) or self._paid_in_full:
             return
         if value > terms.due:
@@ -150,4 +149,4 @@ class _Settlement:
             return False
         if stack is self._stake:
             return self._spot.watched_since <= terms.decided
-        return stack.value in terms.passing and (stack.value or 0) > terms.staked and stack.value not in terms.resting
+        return stack.value in terms.passing and stack.cents > terms.staked and stack.value not in terms.resting

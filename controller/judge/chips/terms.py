@@ -7,7 +7,7 @@ from operator import gt
 from msgspec import Struct
 
 from controller.judge.chips.fit import Frame
-from controller.judge.chips.wagers import Staking
+from controller.judge.chips.staking import Staking
 from controller.judge.readings import Box, Dealer
 from controller.judge.timing import NEVER
 from controller.rules.hands import ACE, Hand

@@ -21,10 +21,16 @@ STACKS_KEPT = 100
 UNSEEN: Chips = {"": None}  # equals no read
 
 
+def known_value(chips: Chips) -> int:
+    """The cents in the registered chips."""
+    return sum(filter(None, chips.values()))
+
+
 class Stack:
     """The same chips on one spot. They came between `since` and `first`, and were still there at `last`."""
 
     __slots__ = (
+        "cents",
         "chips",
         "first",
         "flagged",
@@ -41,7 +47,8 @@ class Stack:
 
     def __init__(self, chips: Chips, since: float, first: float) -> None:
         self.chips = chips
-        self.value = None if None in chips.values() else sum(filter(None, chips.values()))
+        self.value = None if None in chips.values() else known_value(chips)
+        self.cents = self.value or 0
         self.since = since
         self.first = first
         self.last = since
@@ -59,9 +66,8 @@ class Stack:
 
     def compare(self, chips: Chips) -> None:
         """Notes a read with one chip more, unless that doubles or trebles the stack, as a payout would."""
-        value = self.value or 0
         if len(chips) == len(self.chips) + 1 and self.chips.keys() < chips.keys():
-            self.short = self.short or sum(filter(None, chips.values())) not in (2 * value, 3 * value)
+            self.short = self.short or known_value(chips) not in (2 * self.cents, 3 * self.cents)
 
     @property
     def blind(self) -> bool:
@@ -74,11 +80,10 @@ class Spot:
         self.box = box
         self.stack = self._last_held = Stack(UNSEEN, -inf, -inf)
         self.stacks = [self.stack]
-        self.unconfirmed: list[Read] = []
-
+        self.unconfirmed: list[Read] = []  # reads that differ from the stack, and have not yet made another
         self.watched_since = inf  # reads have been too close together since then for a payout to slip between them
-        self.awaited = NEVER  # somebody wants to hear of the reads after this time
-        self._awaited_once = NEVER  # the rest want the second
+        self.awaited = NEVER  # the second read after this time is news to somebody
+        self._awaited_once = NEVER  # and the first after this
         self.rival: Spot | None = None  # another spot that keeps reporting one of our chips
         self._table = table
         self._steady = False
@@ -126,6 +131,12 @@ class Spot:
         while index and self.stacks[index].first > t:
             index -= 1
         return index
+
+    def stack_at(self, t: float) -> Stack:
+        return self.stacks[self.index_at(t)]
+
+    def stacks_from(self, t: float) -> list[Stack]:
+        return self.stacks[self.index_at(t) :]
 
     def silent_at(self, t: float) -> bool:
         return t - self._heard >= SILENCE
