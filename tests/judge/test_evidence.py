@@ -107,6 +107,11 @@ def test_without_its_card_sensors_a_table_is_judged_from_shoe_and_chips():
     assert (t.alerts, t.doubts) == ([("payout-wrong", 1, -5)], ["sensor-lost"])
 
 
+def test_a_lost_pulse_is_as_likely_the_dealers_as_a_boxs():
+    t = Scripted().deal({1: "K 9"}, "K").card(D, "8", pulse=False).wait(2).add(1, 15).end()
+    assert t.alerts == [("payout-wrong", 1, -5)]
+
+
 def test_a_sweep_signalled_in_mid_round_accuses_nobody():
     t = Scripted().deal({1: "K 2"}, "K").do(Swept).wait(3).card(1, "8").card(D, "8").add(1, 20).end()
     assert (t.alerts, t.doubts) == ([], ["round-unfinished", "round-unfollowed"])

@@ -29,7 +29,7 @@ class Oddities:
     def of(self, reading: Reading) -> float:
         dealer, over = reading.dealer, self._auditor.frame.over < NEVER
         if dealer not in self._dealers:
-            self._dealers[dealer] = self._of_dealer(dealer)
+            self._dealers[dealer] = _of_dealer(dealer, _boxes_sensed(reading))
         total = self._dealers[dealer]
         for box in reading.boxes:
             if box.size:
@@ -41,10 +41,16 @@ class Oddities:
                 total += REFUSED_WAGER
         return total
 
-    def _of_dealer(self, dealer: Dealer) -> float:
-        draws = dealer.cards[2 if dealer.hand.first == ACE else 1 :]
-        slow = sum(later.t - earlier.t > _DEALERS_BEAT for earlier, later in pairwise(draws))
-        return LOST_PULSE * dealer.lost_pulses + HESITATION * slow
+
+def _boxes_sensed(reading: Reading) -> bool:
+    return any(box.cards[0][0].seat for box in reading.boxes if box.size)
+
+
+def _of_dealer(dealer: Dealer, boxes_sensed: bool) -> float:
+    """Where the boxes have sensors too, a card with no pulse has lost one wherever it went."""
+    draws = dealer.cards[2 if dealer.hand.first == ACE else 1 :]
+    slow = sum(later.t - earlier.t > _DEALERS_BEAT for earlier, later in pairwise(draws))
+    return HESITATION * slow + (0 if boxes_sensed else LOST_PULSE * dealer.lost_pulses)
 
 
 @lru_cache(maxsize=512)
