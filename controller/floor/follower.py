@@ -1,15 +1,20 @@
 """Keeps the pit's copy of a journal in step with its table, and says when the two part ways."""
 
+import asyncio
+import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import structlog
 
+from controller.errors import InputError
 from controller.floor.mirror import Mirror
 from controller.floor.pages import Link, links_of
+from controller.floor.retention import next_first
 from controller.journal.records import SEGMENT, Checkpoint
 from controller.mqtt.wire import DroppedError, Page, Resend
 from drivers.observations import DeviceStatus
@@ -64,6 +69,18 @@ class Follower:
             self.mirror = Mirror(self.mirror.path, self._scribe)
             self._asked = -1, 0.0
             self.on_restart()
+
+    async def prune(self, keep_days: int) -> None:
+        """A copy that is in doubt is evidence, and stays whole."""
+        mirror = self.mirror
+        try:
+            while mirror.readable and not self._doubts:
+                first = await asyncio.to_thread(next_first, mirror.path, keep_days, datetime.now(UTC))
+                if not first or self._doubts:
+                    return
+                await mirror.prune(first)
+        except (InputError, OSError, OverflowError, sqlite3.Error) as error:
+            log.error("not-pruned", journal=str(mirror.path), problem=str(error))
 
     def status(self, t: float, reachable: bool) -> DeviceStatus:
         if self._doubts_filed and not self.mirror.doubts.exists():

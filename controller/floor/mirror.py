@@ -1,4 +1,4 @@
-"""The pit's copy of one table's journal. It only grows, so it keeps what the table has signed and later lost."""
+"""The pit's copy of one table's journal. It keeps what the table has signed and later lost."""
 
 import asyncio
 import sqlite3
@@ -71,6 +71,10 @@ class Mirror:
                 del self._unsaved[: len(records)]
                 self.problem, self.readable = "", signed
 
+    async def prune(self, first: int) -> None:
+        """Drops the records before that one."""
+        await asyncio.wrap_future(self._scribe.submit(lambda: self._opened().append([], first)))
+
     def close(self) -> None:
         self._scribe.submit(self._close, self._unsaved[:])
 
@@ -84,9 +88,12 @@ class Mirror:
         with suppress(OSError), self.doubts.open("a", encoding="utf-8") as file:  # it is logged and shown as well
             file.write(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S %z}  {doubt}\n")
 
-    def _write(self, records: Sequence[Record]) -> None:
+    def _opened(self) -> Store:
         self._store = self._store or Store(self.path)
-        self._store.append([record for record in records if record.seq > self._written], first=0)
+        return self._store
+
+    def _write(self, records: Sequence[Record]) -> None:
+        self._opened().append([record for record in records if record.seq > self._written], first=0)
         self._written = records[-1].seq
 
     def _close(self, records: Sequence[Record]) -> None:

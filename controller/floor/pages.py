@@ -10,12 +10,13 @@ from controller.journal.history import FINDINGS
 from controller.journal.keys import is_signed
 from controller.journal.records import CHECKPOINT, Checkpoint, Entry, Record, follows, kind_of
 from controller.mqtt.wire import DroppedError, Page
-from controller.trace.lines import Action
+from controller.trace.lines import Action, Clock
 
-Told = Entry | Action | Checkpoint
+Told = Entry | Action | Checkpoint | Clock
 
 _READERS: dict[str, Callable[[bytes], Told]] = {
     CHECKPOINT: msgspec.json.Decoder(Checkpoint).decode,
+    kind_of(Clock): msgspec.json.Decoder(Clock).decode,
     **dict.fromkeys(map(kind_of, FINDINGS), msgspec.json.Decoder(Entry).decode),
     **dict.fromkeys(map(kind_of, get_args(Action)), msgspec.json.Decoder(Action).decode),
 }

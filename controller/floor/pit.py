@@ -28,6 +28,7 @@ from drivers.observations import DeviceStatus
 KEEPALIVE = 2  # so that a broker which falls silent is missed within 5 s
 LOOK_EVERY = 0.5
 SAVE_EVERY = 0.05
+PRUNE_EVERY = 3600.0
 MOST_TABLES = 1000
 REASONS = ("oversized", "malformed", "misaddressed", "unchained", "unsigned", "too-many-tables")
 
@@ -48,7 +49,10 @@ async def run_pit(config_path: Path) -> None:
         _collect_seldom()
         log.info("started", url=url, config=msgspec.to_builtins(config))
         host = watch_host(folder, partial(_show_host, floor))
-        await work_until(stop, [connection.keep_up(), tables.look_forever(), tables.save_forever(), host])
+        chores = [connection.keep_up(), tables.look_forever(), tables.save_forever(), host]
+        if days := config.store.keep_days:
+            chores.append(tables.prune_forever(days))
+        await work_until(stop, chores)
     log.info("stopped")
 
 
@@ -76,6 +80,12 @@ class Tables:
             mirrors = [table.follower.mirror for table in self._tables.values()]
             await asyncio.gather(*(mirror.save() for mirror in mirrors if mirror.due))
             await asyncio.sleep(SAVE_EVERY)
+
+    async def prune_forever(self, keep_days: int) -> None:
+        while True:
+            for table in list(self._tables.values()):
+                await table.follower.prune(keep_days)
+            await asyncio.sleep(PRUNE_EVERY)
 
     def close(self) -> None:
         for table in self._tables.values():

@@ -20,9 +20,10 @@ from controller.mqtt import wire
 from controller.mqtt.connection import Connection
 from controller.mqtt.wire import Command, DroppedError, Page, Picture, Pulse, Redraw, Reply, Resend
 from controller.pit.board import Board
+from controller.pit.clocks import clocks_in
 from controller.pit.floor import Floor, Refused
 from controller.table.showing import show_entry, show_past
-from controller.trace.lines import Action, CloseTable, OpenTable
+from controller.trace.lines import Acknowledge, Action, Clock, CloseTable, OpenTable
 from drivers.observations import DeviceStatus
 
 SILENT_AFTER = 3.5
@@ -42,7 +43,7 @@ class RemoteTable:
         self._picture: Picture | None = None
         self._drawn: tuple[str, int] | None = None  # the picture's session and revision
         self._pulse, self._heard_at = Pulse(0.0, "", 0), -inf
-        self._closed = False
+        self._closed = self._copy_read = False
         self._early: dict[tuple[int, float], None] = {}  # findings that were shown before the copy had them
         self._replies: dict[str, asyncio.Future[str]] = {}
 
@@ -68,10 +69,12 @@ class RemoteTable:
         except Exception as error:  # whatever is in one file, the other tables must still be shown
             self.follower.start_again(f"The pit's copy could not be read: {error}.")
 
-    async def act(self, action: Action) -> None:
+    async def act(self, action: Action, round_start: float | None = None) -> None:
         if not self.reachable:
             raise Refused(f"Table {self._table} cannot be reached, so nothing was done.")
-        command = Command(secrets.token_hex(8), self._pulse.session, self._now() + COMMAND_LASTS, action)
+        if isinstance(action, Acknowledge):
+            action = _renumbered(action, self._pulse)
+        command = Command(secrets.token_hex(8), self._pulse.session, self._now() + COMMAND_LASTS, action, round_start)
         reply = self._replies[command.id] = asyncio.get_running_loop().create_future()
         self._send(command)
         try:
@@ -96,6 +99,9 @@ class RemoteTable:
     def look(self) -> None:
         """Call it often: it is how silence is noticed."""
         if self._picture:
+            if self.journal and not self._copy_read:  # a journal's first clock is in no record of its own
+                self._copy_read = True
+                self.board.show_clocks(clocks_in(self.journal))
             self.board.show_link(self.reachable)
             status = self.follower.status(self._now(), self.reachable)
             shown = self.board.devices.get(DEVICE)
@@ -111,6 +117,9 @@ class RemoteTable:
             self.follower.hear_end(*pulse.end)
         if pulse.picture:
             self._draw(pulse.picture)
+            for action in (_renumbered(each, pulse) for each in pulse.picture.acknowledged):
+                if self.board.alerts.is_open(action.alert):
+                    self.board.show_action(action)
             self._drawn = pulse.session, pulse.revision
         elif self._drawn != (pulse.session, pulse.revision):
             self._send(Redraw())
@@ -129,9 +138,11 @@ class RemoteTable:
             return  # there is nowhere to show it yet, and it will be asked for again
         gained, ahead = self.follower.take(page)
         for _, record, told in gained:
-            if told and not isinstance(told, Checkpoint):
+            if isinstance(told, Clock):
+                self.board.show_clocks([told])
+            elif told and not isinstance(told, Checkpoint):
                 self._show_filed(told)
-                leaf, message = announcement(self._picture.table, record.seq, told)
+                leaf, message = announcement(self.board, record.seq, told)
                 self._connection.send(wire.topic(self._login, leaf), message, qos=1)
         for link in ahead:
             if isinstance(link.told, Entry):
@@ -174,7 +185,7 @@ class RemoteTable:
     def _hang_board(self, picture: Picture) -> None:
         self.board = Board(picture.table, picture.rules_title, picture.adaptation)
         self.board.show_link(False)
-        self._early, self._closed = {}, False
+        self._early, self._closed, self._copy_read = {}, False, bool(self.journal)
         if self.journal:
             with suppress(InputError), open_journal(self.journal) as journal:
                 show_past(self.board, *outstanding(journal))
@@ -201,3 +212,8 @@ class RemoteTable:
 
     def _send(self, message: Resend | Redraw | Command) -> None:
         self._connection.send(wire.topic(self._login, wire.TO_TABLE), message)
+
+
+def _renumbered(action: Acknowledge, pulse: Pulse) -> Acknowledge:
+    """From the table's number to the pit's, or back. The alerts of a table with no journal at all are negative here."""
+    return action if pulse.end else replace(action, alert=-action.alert)

@@ -1,8 +1,10 @@
 """The pit server's config file."""
 
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from controller.mqtt.settings import BrokerSection, FileName
 from controller.pit.settings import ScreenSection, full_path
@@ -11,6 +13,7 @@ from controller.tomlfile import load_toml
 
 class StoreSection(Struct):
     path: FileName = "floor"
+    keep_days: Annotated[int, Meta(ge=1, le=36_500)] | None = None
 
 
 class PitConfig(Struct):
@@ -21,5 +24,5 @@ class PitConfig(Struct):
 
 def load_pit_config(path: Path) -> PitConfig:
     config, base = load_toml(path, PitConfig), path.parent
-    store = StoreSection(str(full_path(base, config.store.path)))
+    store = replace(config.store, path=str(full_path(base, config.store.path)))
     return PitConfig(config.broker.resolved(base), store, config.screen.resolved(base))

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from controller.journal.records import Entry, Record
 from controller.judge.view import TableView
-from controller.trace.lines import Action, CloseTable, Table
+from controller.trace.lines import Acknowledge, Action, CloseTable, Table
 from drivers.observations import DeviceStatus, Seconds
 
 T = TypeVar("T")
@@ -42,6 +42,7 @@ class Picture(Struct, omit_defaults=True):
     devices: Annotated[list[DeviceStatus], Meta(max_length=200)] = []
     closed: CloseTable | None = None
     unrecorded: Annotated[list[Entry], Meta(max_length=100)] = []  # findings that its journal could not take
+    acknowledged: Annotated[list[Acknowledge], Meta(max_length=100)] = []  # likewise
 
 
 class Pulse(_Message, tag="pulse"):
@@ -83,6 +84,7 @@ class Command(_Message, tag="command"):
     session: Token
     expires: Seconds
     action: Action
+    round_start: Seconds | None = None  # of the round that must still be on the layout
 
 
 from_table: msgspec.json.Decoder[Pulse | Page | Reply] = msgspec.json.Decoder(Pulse | Page | Reply)

@@ -25,6 +25,9 @@ class Alerts:
         yield from self._resolved
         yield from self.unresolved.values()
 
+    def is_open(self, number: int) -> bool:
+        return number in self.unresolved and self.unresolved[number]["state"] == "open"
+
     def add(self, alert: Json) -> Json | None:
         if alert["id"] in self.unresolved or any(alert["id"] == each["id"] for each in self._resolved):
             return None

@@ -10,10 +10,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from controller.errors import InputError
 from controller.pit.access.door import member_with
 from controller.pit.access.roles import ACTIONS
-from controller.pit.floor import Desk, Floor, Refused
+from controller.pit.floor import MOVED_ON, NO_ROUND, Desk, Floor, Refused
 from controller.pit.replies import read_body, reply
 from controller.tomlfile import suggest
-from controller.trace.lines import Action
+from controller.trace.lines import Action, VoidRound
 
 FLOOR = web.AppKey("floor", Floor)
 TABLE = "/api/tables/{table:[^/]+}"
@@ -55,11 +55,15 @@ async def _act(request: web.Request) -> web.Response:
     if kind not in ACTIONS:
         raise InputError(f"type: {suggest(kind, ACTIONS)}")
     member, view = member_with(kind, request), desk.board.view
-    in_play = view.round_start if view else None
-    if fields.pop("round_start", in_play) != in_play:
-        raise Refused("The table has moved on from that round.")
+    shown, names_round = view.round_start if view else None, "round_start" in fields
+    if fields.pop("round_start", shown) != shown:
+        raise Refused(MOVED_ON)
+    action = _action(kind, fields | {"t": 0.0, "by": member.name})
+    if (voids := isinstance(action, VoidRound)) and shown is None:
+        raise Refused(NO_ROUND)
+    # The board lags the table, so the table checks the round again.
     # Shielded, so that a tablet that drops off the network leaves no action half done.
-    await asyncio.shield(desk.act(_action(kind, fields | {"t": 0.0, "by": member.name})))
+    await asyncio.shield(desk.act(action, shown if names_round or voids else None))
     return reply({"done": True})
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 import msgspec
@@ -10,8 +10,9 @@ import msgspec
 from controller.judge.findings import Corrected, Finding, RoundResult, Unverified
 from controller.judge.view import TableView
 from controller.pit.alerts import Alerts, Json
+from controller.pit.clocks import Clocks, clock_of, local_start
 from controller.pit.feed import Feed
-from controller.trace.lines import Acknowledge, Action, CloseTable, OpenTable, Resolve, Table
+from controller.trace.lines import Acknowledge, Action, Clock, CloseTable, OpenTable, Resolve, Table
 from drivers.observations import DeviceStatus
 
 UNVERIFIED_KEPT = 50
@@ -24,6 +25,7 @@ class Board:
         self.id = table.id
         self.feed = Feed()  # a floor puts its own here
         self.alerts = Alerts()
+        self.clocks = Clocks(clock_of(table))
         self.view: TableView | None = None
         self.devices: dict[str, DeviceStatus] = {}
         self.findings_shown: Counter[str] = Counter()
@@ -39,7 +41,13 @@ class Board:
     def show_settings(self, table: Table) -> None:
         """The limits or the wall clock have changed."""
         self._heading |= _dated(table)
+        self.clocks.add(clock_of(table))
         self._show_summary()
+
+    def show_clocks(self, clocks: Iterable[Clock]) -> None:
+        """What the wall clock showed at earlier times."""
+        if sum(map(self.clocks.add, clocks)):
+            self._show_summary()
 
     def show_view(self, view: TableView) -> None:
         if view != self.view:
@@ -99,7 +107,7 @@ class Board:
 
     def summary(self) -> Json:
         health = {"reachable": self.reachable, "devices": list(self.devices.values())}
-        return {"table": self.id} | self._heading | health | self.tile()
+        return {"table": self.id, "clocks": self.clocks.listed()} | self._heading | health | self.tile()
 
     def detail(self) -> Json:
         lists = {"unverified": list(self._unverified), "actions": list(self._actions)}
@@ -120,5 +128,4 @@ class Board:
 
 
 def _dated(table: Table) -> Json:
-    local_start = (table.clock(0).replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds()
-    return {"settings": table, "local_start": local_start}
+    return {"settings": table, "local_start": local_start(clock_of(table))}

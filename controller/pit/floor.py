@@ -10,8 +10,12 @@ from prometheus_client import CollectorRegistry
 from controller.judge.procedure import STEPS
 from controller.pit.alerts import RESOLVED_KEPT, Json
 from controller.pit.board import ACTIONS_KEPT, UNVERIFIED_KEPT, Board
+from controller.pit.clocks import clocks_in
 from controller.pit.feed import Feed, Subscription
 from controller.trace.lines import Action
+
+MOVED_ON = "The table has moved on from that round."
+NO_ROUND = "There is no round to void: it is over, or void already."
 
 _KEPT = {"resolved": RESOLVED_KEPT, "unverified": UNVERIFIED_KEPT, "actions": ACTIONS_KEPT}
 
@@ -30,8 +34,8 @@ class Desk(Protocol):
     def journal(self) -> Path | None:
         """The table's journal, or a mirror of it."""
 
-    async def act(self, action: Action) -> None:
-        """Returns once the table has journalled it, under its own `t`. Otherwise raises `Refused`."""
+    async def act(self, action: Action, round_start: float | None = None) -> None:
+        """Returns once the table has taken it, under its own `t` and in any round named. Otherwise raises `Refused`."""
 
 
 class Floor:
@@ -45,6 +49,7 @@ class Floor:
     def add(self, desk: Desk) -> None:
         """It takes the place of any desk for the same table."""
         board = desk.board
+        board.show_clocks(clocks_in(desk.journal))
         self.desks[board.id], board.feed = desk, self.feed
         self.feed.publish("reset", {"table": board.id})
         for event, data in board.snapshot(in_detail=True):

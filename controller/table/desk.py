@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from controller.errors import InputError
 from controller.journal.history import alert_numbered
 from controller.journal.reader import open_journal
-from controller.judge.procedure import BETTING
+from controller.judge.view import TableView
 from controller.pit.board import Board
-from controller.pit.floor import Refused
+from controller.pit.floor import MOVED_ON, NO_ROUND, Refused
 from controller.registers.cells import parse_uid
 from controller.rules.payouts import dollars
 from controller.table.keeper import Keeper
@@ -32,6 +32,8 @@ from controller.trace.lines import (
 
 AT_ONCE = 3.0  # seconds within which a supervisor cannot have seen what another did
 LONGEST_TEXTS = {"by": 100, "dealer": 100, "flag": 100, "why": 1000}
+# A buzzer must be silenced, and a new dealer's burn not taken for a deal. Nothing is overridden off the record.
+TAKEN_UNRECORDED = (Acknowledge, DealerChange)
 _SAME_INSTANT = 0.001
 
 
@@ -43,29 +45,41 @@ class TableDesk:
         self._standing = keeper.recorder.standing
         self._taken: deque[Action] = deque(maxlen=100)
 
-    async def act(self, action: Action) -> None:
-        self.take(action)
+    @property
+    def unrecorded(self) -> list[Acknowledge]:
+        """The latest acknowledgements, for as long as the journal cannot tell the pit of them."""
+        return [] if self._keeper.recording else [each for each in self._taken if isinstance(each, Acknowledge)]
 
-    def take(self, action: Action) -> None:
-        action = replace(_tidied(action), t=self._clock())
-        if not self._keeper.recording:
-            raise Refused("The table cannot write its journal, so it takes no action. Call a technician.")
-        if objection := self._objection(action) or self._rival(action):
+    async def act(self, action: Action, round_start: float | None = None) -> None:
+        self.take(action, round_start)
+
+    def take(self, action: Action, round_start: float | None = None) -> None:
+        action, view = replace(_tidied(action), t=self._clock()), self._service.judge.view()
+        needs_record = not isinstance(action, TAKEN_UNRECORDED)
+        if needs_record and not self._keeper.recording:
+            raise Refused(
+                "The table cannot write its journal, so this was not done. Note it on paper, and call a technician."
+                " You can still acknowledge alerts and change the dealer."
+            )
+        if round_start not in (None, view.round_start):
+            raise Refused(MOVED_ON)
+        if objection := self._objection(action, view) or self._rival(action):
             raise Refused(objection)
         self._taken.append(action)
         self._service.accept(action)
         if not self._keeper.recording:
-            raise Refused("The table took this, but then could not write its journal. Call a technician.")
+            self._service.on_change()
+            if needs_record:
+                raise Refused("The table took this, but then could not write its journal. Call a technician.")
 
-    def _objection(self, action: Action) -> str | None:
-        view = self._service.judge.view()
+    def _objection(self, action: Action, view: TableView) -> str | None:
         match action:
             case Acknowledge() | Resolve():
                 return self._to_alert(action)
             case CardEntered() if not any(abs(t - action.drawn) < _SAME_INSTANT for t in self._service.cards):
                 return "No recent card left the shoe at that time."
-            case VoidRound() if not self._has_round(view.step):
-                return "There is no round to void: it is over, or void already."
+            case VoidRound() if view.round_start is None or not self._dealt_since_void():
+                return NO_ROUND
             case OneMoreRound() if not view.shuffle_due:
                 return "No shuffle is due, so play goes on without a direction."
             case DealerChange() if action.dealer == view.dealer_name:
@@ -81,6 +95,9 @@ class TableDesk:
         return None
 
     def _to_alert(self, action: Acknowledge | Resolve) -> str | None:
+        if not self._keeper.recording:
+            waiting = self.board.alerts.is_open(action.alert)
+            return None if waiting else f"This table has no alert {action.alert} that waits to be acknowledged."
         try:
             with open_journal(self._keeper.path) as journal:
                 alert = alert_numbered(journal, action.alert)
@@ -94,10 +111,9 @@ class TableDesk:
             return f"{alert.acknowledged.by} has acknowledged this already."
         return None
 
-    def _has_round(self, step: str) -> bool:
+    def _dealt_since_void(self) -> bool:
         voided = max((each.t for each in self._taken if isinstance(each, VoidRound)), default=0.0)
-        dealt_since = max(self._service.cards, default=0.0) > voided
-        return dealt_since and (self._service.judge.open_round is not None or step != BETTING)
+        return max(self._service.cards, default=0.0) > voided
 
     def _to_limits(self, limits: Limits) -> str | None:
         table = self._standing.table()

@@ -67,7 +67,7 @@ class Forwarder:
         standing, service = self._keeper.recorder.standing, self._service
         rules, devices = standing.settings.rule_set, list(service.devices.values())
         self._revision += 1
-        now = service.view, devices, standing.closed, self._unrecorded()
+        now = service.view, devices, standing.closed, self._unrecorded(), self._desk.unrecorded
         self._pulse(Picture(standing.table(), rules.title, rules.adaptation, *now))
 
     def _unrecorded(self) -> list[Entry]:
@@ -110,7 +110,7 @@ class Forwarder:
         try:
             if command.session != self._session or now > command.expires:
                 raise Refused("It reached the table too late, and was not taken. Look at the table, and try again.")
-            self._desk.take(command.action)
+            self._desk.take(command.action, command.round_start)
         except Refused as refusal:
             self._send(Reply(command.id, str(refusal)))
         else:

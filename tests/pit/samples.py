@@ -79,13 +79,14 @@ class Desk:
     def __init__(self, board, journal=None):
         self.board, self.journal, self.actions = board, journal, []
 
-    async def act(self, action):
+    async def act(self, action, round_start=None):
         if not self.board.reachable:
             raise Refused("The table cannot be reached.")
         if isinstance(action, Resolve) and action.alert not in self.board.alerts.unresolved:
             raise Refused("That alert is resolved already.")
         action.t = 100.0 + len(self.actions)
         self.actions.append(action)
+        self.round_named = round_start
         self.board.show_action(action)
 
 

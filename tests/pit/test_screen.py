@@ -1,5 +1,6 @@
 from threading import Event
 
+from msgspec.structs import replace
 from playwright.sync_api import expect
 from yarl import URL
 
@@ -30,6 +31,16 @@ def test_an_alert_tells_everything_in_table_time_and_can_be_corrected(page, open
     expect(page.locator(".alert.violation")).to_contain_text("House is owed $1,000")
     expect(page.locator(".alert")).to_have_count(2)
     expect(page.locator("[data-box='3']")).not_to_contain_text("Alert")
+
+
+def test_a_step_of_the_clock_leaves_earlier_alerts_their_times(page, open_screen):
+    screen = open_screen(started="2020-01-02T20:00:00+10:00")
+    stepped = replace(screen.desk.board.summary()["settings"], t=100, started="2020-01-02T23:00:00+10:00")
+    screen.show(finding=violation(t=95), settings=stepped)
+    screen.show(finding=violation(t=105))
+    for load in (lambda: None, page.reload):
+        load()
+        expect(page.locator(".facts")).to_contain_text(["23:00:05", "20:01:35"])
 
 
 def test_the_layout_shows_hands_money_and_doubt(page, open_screen):

@@ -126,6 +126,7 @@ def test_an_action_is_signed_by_whoever_is_signed_in(serve):
         ("supervisor", {"type": "void_round", "why": " "}, 400, "give a reason"),
         ("supervisor", {"type": "void_round", "why": "x" * 301}, 400, "longer than 300"),
         ("supervisor", {"type": "void_round", "why": "x", "round_start": 3.0}, 409, "moved on"),
+        ("supervisor", {"type": "void_round", "why": "x"}, 409, "no round to void"),
         ("supervisor", {"type": "void"}, 400, "void_round"),
         ("supervisor", {"type": "limits", "min": 9, "max": 1, "why": "x"}, 400, "more than"),
         ("supervisor", {"type": "dealer_change", "deeler": "D101"}, 400, "did you mean `dealer`"),
@@ -140,6 +141,13 @@ def test_a_refused_action_says_why_and_does_nothing(serve, role, body, status, w
     with Client(served, role).open(ACTIONS, body) as response:
         assert (response.status, served.desk.actions) == (status, [])
         assert words in response.read().decode()
+
+
+def test_a_void_that_names_no_round_goes_to_the_table_with_the_one_that_was_shown(serve):
+    served = serve()
+    served.show(view=samples.view())
+    assert Client(served, "supervisor").status(ACTIONS, {"type": "void_round", "why": "Misdeal"}) == 200
+    assert served.desk.round_named == samples.view().round_start
 
 
 def test_another_sites_request_does_nothing(serve):

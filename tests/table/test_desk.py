@@ -103,11 +103,19 @@ def test_the_buzzer_chirps_until_it_is_hushed():
     assert not worker._sounds(0.5)
 
 
-async def test_a_table_that_cannot_record_takes_no_action(tmp_path):
+async def test_a_table_that_cannot_record_can_be_silenced_and_change_its_dealer_but_overrides_nothing(tmp_path):
     (tmp_path / "a.journal").write_text("not a journal, by any means")
     async with open_table(tmp_path / "a.journal") as table:
-        with pytest.raises(Refused, match="cannot write its journal"):
-            await table.desk.act(CloseTable(0, by="Ann"))
+        alert = await table.play_to_alert()
+        for action in (CloseTable(0, by="Ann"), VoidRound(0, by="Ann"), Resolve(0, alert, "mistaken", by="Ann")):
+            with pytest.raises(Refused, match="cannot write its journal"):
+                await table.desk.act(action)
+        await table.desk.act(Acknowledge(0, alert, by="Ann"))
+        table.signals.hush.assert_called_once()
+        with pytest.raises(Refused, match="waits to be acknowledged"):
+            await table.desk.act(Acknowledge(0, alert, by="Ann"))
+        await table.desk.act(DealerChange(0, "Dee", by="Ann"))
+        assert table.board.view.dealer_name == "Dee"
 
 
 async def test_a_flagged_chip_is_flagged_in_reads_and_still_is_after_a_kill(table):

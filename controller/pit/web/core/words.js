@@ -6,9 +6,22 @@ export function money(cents) {
   return `$${(cents % 100 ? WITH_CENTS : WHOLE).format(Math.abs(cents) / 100)}`;
 }
 
-/** The table's own wall clock at `t`, whatever the browser's time zone. */
+/** What the table's own wall clock showed at `t`, whatever the browser's time zone and any later step. */
+export function localTime({ clocks }, t) {
+  const { local_start } = clocks.findLast((clock) => clock.t <= t) ?? clocks[0];
+  return new Date((local_start + t) * 1000).toISOString();
+}
+
 export function clockTime(table, t) {
-  return new Date((table.local_start + t) * 1000).toISOString().slice(11, 19);
+  return timeOf(localTime(table, t));
+}
+
+export function timeOf(iso) {
+  return iso.slice(11, 19);
+}
+
+export function dateOf(iso) {
+  return iso.slice(0, 10);
 }
 
 export function ago(table, t) {

@@ -4,7 +4,7 @@ import { place, query } from "../core/api.js";
 import { html, link } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { isStanding } from "../core/store.js";
-import { citation, deed, money, owed, verifiedBoxes } from "../core/words.js";
+import { citation, dateOf, deed, money, owed, timeOf, verifiedBoxes } from "../core/words.js";
 import { roundPlace } from "../live/alerts.js";
 import { filterForm, select, tableAndDates, typed } from "./filters.js";
 import { load } from "./loading.js";
@@ -46,7 +46,7 @@ function drawRow(row) {
   return html(
     "li",
     `row ${kind}`,
-    html("time", "", html("b", "", row.time.slice(11, 19)), row.time.slice(0, 10)),
+    html("time", "", html("b", "", timeOf(row.time)), dateOf(row.time)),
     html("span", "", html("b", "", row.table, row.box && ` · Box ${row.box}`), row.dealer),
     html("span", "what", html("b", "", icon(kind), title), text),
     html("span", "outcome", outcome),

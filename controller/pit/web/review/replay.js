@@ -5,7 +5,7 @@ import { place, query, tablePath } from "../core/api.js";
 import { button, classes, control, html, link, part, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { state } from "../core/store.js";
-import { deed } from "../core/words.js";
+import { dateOf, deed, timeOf } from "../core/words.js";
 import { loneCard } from "../felt/cards.js";
 import { createLayout } from "../felt/layout.js";
 import { drawReadings, drawSteps } from "../live/table.js";
@@ -81,7 +81,7 @@ function drawReplay(story, finding, answers) {
 }
 
 function drawHeading({ table, rules, time }) {
-  const terms = [html("p", "rules", `Round of ${time.slice(0, 10)} ${time.slice(11, 19)}`), html("p", "", rules)];
+  const terms = [html("p", "rules", `Round of ${dateOf(time)} ${timeOf(time)}`), html("p", "", rules)];
   return html("div", "heading", html("h1", "", table), html("div", "terms", terms));
 }
 
@@ -95,7 +95,7 @@ function drawStep(step, isEvidence, show) {
 
 /** To a tenth of a second, as the table's own clock showed it. */
 function clock({ time }) {
-  return `${time.slice(11, 19)}.${time[19] === "." ? time[20] : 0}`;
+  return `${timeOf(time)}.${time[19] === "." ? time[20] : 0}`;
 }
 
 function breachedBoxes(steps) {
