@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from controller.technician.starter import write_starter
+from tests.install.functions import call
 from tests.install.manager import check_lifecycle, on_own_ports, unanswered_port
-from tests.install.test_units import SYSTEMD
 
 PITWATCH = [sys.executable, "-c", "from controller.cli.main import main; main()"]
 
@@ -20,7 +20,7 @@ def test_a_service_reports_to_systemd_and_writes_only_its_state(tmp_path, comman
     if command == "run":
         write_starter(config, state, [], 7)
     else:
-        config.write_text((SYSTEMD / "pit.toml").read_text().replace("@STATE@", str(state)))
+        config.write_text(call("starter_pit_config", state=state).stdout)
     with unanswered_port() as port:
         on_own_ports(config, port)
         check_lifecycle([*PITWATCH, command, "--config", config], tmp_path / "log")
