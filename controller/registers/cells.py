@@ -1,10 +1,13 @@
 """UIDs, amounts and flags as people write them. Each parser raises `ValueError` with words for that person."""
 
 import re
+import struct
+from collections.abc import Sequence
 
 LONGEST_FLAG = 100
 
-_UID = re.compile(r"[Ee]0[0-9A-Fa-f]{14}")
+_UIDS = re.compile(r"(?:[Ee]0[0-9A-Fa-f]{14},)*+")
+_UID_SEPARATORS = str.maketrans("", "", " :'-")
 _CURRENCY = re.compile(r"^(?:[A-Z]{0,2}\$|[£€]|AUD)|(?:[$£€]|AUD)$")
 _AMOUNT = re.compile(
     r"(?P<whole>\d{1,8}|[1-9]\d{0,2}(?P<group>[,.'])\d{3}(?:(?P=group)\d{3})?)(?:(?!(?P=group))[.,](?P<part>\d\d?))?",
@@ -13,11 +16,17 @@ _AMOUNT = re.compile(
 _NOT_A_FLAG = {"", "-", "0", "false", "n", "n/a", "na", "no", "none", "null", "ok"}
 
 
+def parse_uids(texts: Sequence[str]) -> Sequence[int]:
+    """As `parse_uid` of each, and many times quicker for the usual forms."""
+    listed = ",".join([*texts, ""]).translate(_UID_SEPARATORS)
+    if _UIDS.fullmatch(listed) and listed.count(",") == len(texts):
+        return struct.unpack(f">{len(texts)}Q", bytes.fromhex(listed.replace(",", "")))
+    return [parse_uid(text) for text in texts]
+
+
 def parse_uid(text: str) -> int:
-    if _UID.fullmatch(text):
-        return int(text, 16)
-    digits = re.sub(r"[\s:'-]", "", text).upper().removeprefix("0X")
-    if _UID.fullmatch(digits):
+    digits = "".join(text.split()).translate(_UID_SEPARATORS).upper().removeprefix("0X")
+    if re.fullmatch(r"E0[0-9A-F]{14}", digits):
         return int(digits, 16)
     shown = repr(text.strip()[:40])
     if re.fullmatch(r"\d([.,]\d+)?E\+?\d{1,3}", digits):

@@ -4,18 +4,32 @@ import csv
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import partial
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from io import StringIO
+from itertools import chain, compress, count, islice, zip_longest
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from controller.errors import InputError
+from controller.host.ownership import give_to_folders_owner
 
 MOST_BYTES = 200 * 2**20
 LONGEST_LINE = 4096
 MOST_TITLE_ROWS = 50
+
+_BLOCK = 256  # rows; many more would keep the garbage collector busy
+_RUN = 2**14  # characters
+
+
+class Block(NamedTuple):
+    """Some rows, by column, so that a million of them need no Python loop."""
+
+    numbers: Sequence[int]
+    columns: Sequence[Sequence[str]]  # untrimmed, in the order in which they were asked for
+
+    def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
+        return zip(self.numbers, zip(*self.columns, strict=True), strict=True)
 
 
 class Sheet:
@@ -30,35 +44,22 @@ class Sheet:
             if self.columns.count(name) > 1:
                 raise self.error(self._header_row, f"two columns are called {name}")
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row's number and its cells, untrimmed, in the order in which the columns were asked for."""
-        width = len(self.columns)
-        places = [self.columns.index(name) if name in self.columns else width for name in self._wanted]
-        padding = [""] * (width + 1)
-        number = self._header_row
+    def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
+        return chain.from_iterable(block.rows() for block in self.blocks())
+
+    def blocks(self) -> Iterator[Block]:
         with self._opened() as file:
             lines = islice(self._lines(file), self._header_row, None)
             reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
-            try:
-                for number, row in enumerate(reader, self._header_row + 1):
-                    if len(row) > width and "".join(row[width:]).strip():
-                        raise self.error(number, f"more cells than the header; quote a cell with {self.delimiter!r}")
-                    row += padding
-                    cells = [row[place] for place in places]
-                    if cells[0].strip() or "".join(cells).strip():
-                        yield number, cells
-            except csv.Error as error:
-                raise self.error(number + 1, f"a quotation mark is out of place ({error})") from error
-
-    def most_rows(self, shortest: int, pause: Callable[[], object]) -> int:
-        """A quick upper bound on the number of rows that have at least `shortest` characters."""
-        endings = size = 0
-        with self._opened() as file:
-            while text := file.read(2**16):
-                endings += text.count("\r") + text.count("\n") - text.count("\r\n")
-                size += len(text)
-                pause()
-        return min(endings, size // shortest)
+            for first in count(self._header_row + 1, _BLOCK):
+                rows: list[list[str]] = []
+                try:
+                    rows.extend(islice(reader, _BLOCK))
+                except csv.Error as error:
+                    raise self.error(first + len(rows), f"a quotation mark is out of place ({error})") from error
+                if not rows:
+                    return
+                yield _without_blank_rows(self._block(first, rows))
 
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, row {row}: {problem}")
@@ -82,7 +83,17 @@ class Sheet:
             _keep_owner(target, draft)
             draft.replace(target)
         except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
             raise InputError(f"{self.path}: cannot be written: {error.strerror}") from error
+
+    def _block(self, first: int, rows: list[list[str]]) -> Block:
+        width, columns = len(self.columns), list(zip_longest(*rows, fillvalue=""))
+        if "".join(chain(*columns[width:])).strip():
+            number = next(number for number, row in enumerate(rows, first) if "".join(row[width:]).strip())
+            raise self.error(number, f"more cells than the header; quote a cell with {self.delimiter!r}")
+        named = dict(zip(self.columns, columns, strict=False))
+        return Block(range(first, first + len(rows)), [named.get(name, [""] * len(rows)) for name in self._wanted])
 
     @contextmanager
     def _opened(self) -> Iterator[TextIO]:
@@ -97,10 +108,17 @@ class Sheet:
             raise InputError(f'{self.path}: not UTF-8 text; save it again as "CSV UTF-8"') from error
 
     def _lines(self, file: TextIO) -> Iterator[str]:
-        for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE), ""), 1):
-            if len(line) == LONGEST_LINE:
+        return chain.from_iterable(self._runs_of_lines(file))
+
+    def _runs_of_lines(self, file: TextIO) -> Iterator[list[str]]:
+        first = 1
+        while text := file.read(_RUN) + file.readline(LONGEST_LINE):
+            lines = StringIO(text, newline="").readlines()
+            if max(map(len, lines)) >= LONGEST_LINE:
+                number = next(number for number, line in enumerate(lines, first) if len(line) >= LONGEST_LINE)
                 raise self.error(number, f"longer than the limit of {LONGEST_LINE} characters")
-            yield line
+            first += len(lines)
+            yield lines
 
     def _find_header(self, file: TextIO, required: tuple[str, ...]) -> tuple[int, str, list[str]]:
         for number, line in enumerate(islice(self._lines(file), MOST_TITLE_ROWS), 1):
@@ -120,10 +138,19 @@ class Sheet:
         return headings
 
 
+def _without_blank_rows(block: Block) -> Block:
+    if all(map(str.strip, block.columns[0])):
+        return block
+    filled = ["".join(cells).strip() for _, cells in block.rows()]
+    return Block(list(compress(block.numbers, filled)), [list(compress(column, filled)) for column in block.columns])
+
+
 def create_if_missing(path: Path, columns: tuple[str, ...]) -> None:
     try:
         if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(",".join(columns) + "\n", encoding="utf-8")
+            give_to_folders_owner(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error
 

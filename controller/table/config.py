@@ -1,6 +1,7 @@
 """The shape of a table's config file."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -95,6 +96,11 @@ class Config(Struct, kw_only=True):
         if self.gpio.box_sensors:
             return "full"
         return "bare" if self.gpio.dealer_sensor is None else "dealer"
+
+    @property
+    def journal_path(self) -> Path:
+        assert self.journal.path, "load_config sets it"
+        return Path(self.journal.path)
 
     def header(self) -> Table:
         """The settings as the judge takes them, for a run that starts now."""

@@ -15,6 +15,7 @@ from controller.journal.recovery import Resumption, clock_now
 from controller.pit.board import Board
 from controller.pit.floor import Floor
 from controller.pit.server import serve
+from controller.registers.cache import cache_beside
 from controller.registers.chips import Chip
 from controller.table.alarm import Alarm
 from controller.table.config import Config
@@ -55,10 +56,9 @@ class LiveTable:
         self._outlet = Outlet(self._hand_over, lambda: round(time.monotonic() - self._resumed.origin, 4))
         self._capture, self._trace = capture, trace
         self._config = config = load_config(config_path)
-        self._journal = Path(str(config.journal.path))
         table = config.header()
         self._settings = Settings(0.0, table, load_rules(config_path, table), config.remedies)
-        self._keeper = Keeper(self._journal, self._outlet, exits)
+        self._keeper = Keeper(config.journal_path, self._outlet, exits)
         self._resumed: Resumption = self._keeper.resume(self._settings)
         self._links: dict[str, Link] = {}
         self._gpio = GpioWorker(config.gpio, self._outlet)
@@ -100,7 +100,7 @@ class LiveTable:
 
     def _chores(self) -> Iterator[Chore]:
         yield self._service.tick_forever(self._outlet.clock)
-        yield watch_host(self._journal.parent, self._hear_host)
+        yield watch_host(self._config.journal_path.parent, self._hear_host)
         if days := self._config.journal.keep_days:
             yield self._keeper.prune_forever(days)
 
@@ -115,8 +115,7 @@ class LiveTable:
     def _build_workers(self, config: Config) -> list[Worker]:
         shoe = build_shoe(config.shoe)
         self._links["shoe"] = shoe.link
-        cache = self._journal.with_name(f".{self._journal.name}.chips")
-        self._register = RegisterWorker(Path(config.chips.register), cache, self._outlet)
+        self._register = RegisterWorker(Path(config.chips.register), cache_beside(config.journal_path), self._outlet)
         workers: list[Worker] = [ShoeWorker(shoe, barcodes_for(config.shoe), self._outlet), self._register]
         for section in config.readers:
             reader = build_reader(section)

@@ -12,7 +12,7 @@ from controller.registers.chips import Chip
 from drivers.faults import DeviceError, Health, Outlet
 
 LOOK_EVERY = 0.5
-PAUSE = 0.0005
+PAUSE = 0.0001  # long enough for a waiting thread to take the interpreter
 
 log = structlog.get_logger()
 

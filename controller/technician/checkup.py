@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
 from controller.errors import InputError
-from controller.registers.chips import ChipRegister
+from controller.registers.cache import cache_beside, load_cached
+from controller.registers.chips import Chip
 from controller.rules.payouts import dollars
 from controller.table.config_checks import load_config, load_rules
 from controller.table.gpio_worker import GpioWorker, inputs_of
@@ -35,10 +36,10 @@ class Checkup:
         self._inbox = Inbox()
         self._files: list[Result] = []
         self._load(lambda: load_rules(config_path, self._config.header()), lambda rules: f"rules: {rules.title}")
-        self._register = self._load_register()
+        look_up = self._load_register()
         self._barcodes = self._load_barcodes()
         self._readers = [
-            ReaderWorker(build_reader(section), section, self._inbox.outlet, look_up=self._register.get)
+            ReaderWorker(build_reader(section), section, self._inbox.outlet, look_up=look_up)
             for section in self._config.readers
         ]
         self._inputs = inputs_of(self._config.gpio)
@@ -71,11 +72,12 @@ class Checkup:
         self._files.append(Result("ok", summary(loaded)))
         return loaded
 
-    def _load_register(self) -> ChipRegister:
-        path = Path(self._config.chips.register)
-        return (
-            self._load(lambda: ChipRegister.load(path), lambda r: f"chip register: {len(r)} listed") or ChipRegister()
-        )
+    def _load_register(self) -> Callable[[str], Chip | None]:
+        path, cache = Path(self._config.chips.register), cache_beside(self._config.journal_path)
+        register = self._load(lambda: load_cached(path, cache), lambda chips: f"chip register: {len(chips)} listed")
+        if register is not None and not register:
+            self._files[-1] = Result("FIX", "chip register: it lists no chips. Run `pitwatch enrol chips`.")
+        return register.get if register else lambda _: None
 
     def _load_barcodes(self) -> dict[str, str]:
         if not self._config.shoe.codes:

@@ -59,7 +59,9 @@ def _reads(config: Config, spot: str) -> list[Read]:
 
 def unregistered(path: Path, stack: list[str], cents: int) -> list[str]:
     """Those of the stack that are new. A chip that is flagged or has another value refuses the whole stack."""
-    register = ChipRegister.load(path) if path.exists() else ChipRegister()
+    if not path.exists():
+        return stack
+    register = ChipRegister.load(path)
     for uid in stack:
         if (chip := register.get(uid)) and chip != (cents, ""):
             listed = f"flagged as {chip.flag}" if chip.flag else f"registered at {dollars(chip.cents)}"

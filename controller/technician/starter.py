@@ -6,7 +6,6 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from controller.errors import InputError
-from controller.host.ownership import give_to_folders_owner
 from controller.registers import barcodes, chips
 from controller.registers.sheet import create_if_missing
 from controller.technician.probing import Found
@@ -34,22 +33,15 @@ def write_starter(path: Path, data: Path, found: list[Found], boxes: int) -> lis
     wired = _wire(readers[: len(_SPOTS)] or [NO_READER], boxes)
     unused = [each for each in found if each != shoe and each not in readers[: len(_SPOTS)]]
     text = _render(shoe=shoe, readers=wired, unused=unused, boxes=boxes, data=data, stem=path.stem)
+    create_if_missing(path.parent / data / "chips.csv", chips.COLUMNS)
+    if shoe.driver != "beetek":
+        create_if_missing(path.parent / data / "barcodes.csv", barcodes.COLUMNS)
     try:
-        _start_register(path.parent / data / "chips.csv", chips.COLUMNS)
-        if shoe.driver != "beetek":
-            _start_register(path.parent / data / "barcodes.csv", barcodes.COLUMNS)
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
-        raise InputError(f"{error.filename or path}: cannot be written: {error.strerror}") from error
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
     return ["shoe"] * (shoe is NO_SHOE) + ["chip reader"] * (not readers)
-
-
-def _start_register(path: Path, columns: tuple[str, ...]) -> None:
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        create_if_missing(path, columns)
-        give_to_folders_owner(path)
 
 
 def _wire(readers: list[Found], boxes: int) -> list[tuple[str, Found, dict[str, list[int]]]]:

@@ -73,15 +73,35 @@ def test_a_bare_thousand_is_doubtful_where_commas_mark_fractions():
         parse_cents("1,000", comma_groups=False)
 
 
-def test_a_large_register_loads_without_an_object_for_each_chip(saved):
-    chips = 40_000
+def test_a_large_register_loads_in_layers_and_is_not_held_in_memory(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr("controller.registers.index.MOST_HELD", 10_000)
+    chips = 60_000
     path = saved("uid,value\n" + "".join(f"{uid(n * 256)},{n % 4 + 1}\n" for n in range(chips)))
     tracemalloc.start()
-    register = ChipRegister.load(path)
-    _, peak = tracemalloc.get_traced_memory()
+    register = load_cached(path, tmp_path / "cache")
+    held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert all(register.get(uid(n * 256)) == Chip((n % 4 + 1) * 100) for n in range(0, chips, 7))
-    assert peak < 500_000
+    assert all(register.get(uid(n * 256)) == Chip((n % 4 + 1) * 100) for n in range(0, chips, 97))
+    assert (len(register), register.get(uid(1))) == (chips, None)
+    assert held < 8 * chips
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (f"{uid(7)},25", f"row 3002: chip {uid(7)} is 25 here, and 5 in row 16"),
+        (f'"{A},{B}",5', "row 3002: .* is not a UID"),
+        (f"{A},5,6", "row 3002: more cells"),
+        (f'{A},"5"5', "row 3002: a quotation mark"),
+        ("x" * 40_000, "row 3002: longer than"),
+    ],
+    ids=lambda value: value[-10:],
+)
+def test_a_row_far_down_is_refused_by_number(saved, monkeypatch, row, message):
+    monkeypatch.setattr("controller.registers.index.MOST_HELD", 1000)
+    rows = "".join(f"{uid(n)},5\r\n\r\n" for n in range(1500))
+    with pytest.raises(InputError, match=message):
+        ChipRegister.load(saved(f"uid,value\r\n{rows}{row}\r\n"))
 
 
 def test_rows_are_added_in_the_files_own_layout(saved):
@@ -101,9 +121,34 @@ def test_a_doubtful_barcode_is_refused_by_row(saved, row):
         load_barcodes(saved(f"code,card\nA01,AS\n{row}\n"))
 
 
-def test_a_cached_register_is_always_what_its_file_says(tmp_path, monkeypatch):
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
     monkeypatch.setattr("controller.registers.cache.WORTH_CACHING", 0)
-    path, cache = tmp_path / "chips.csv", tmp_path / "cache"
+    return tmp_path / "cache"
+
+
+def test_the_register_in_use_outlasts_its_cache(saved, cache):
+    old = load_cached(saved(f"uid,value\n{A},5\n{B},5\n"), cache)
+    with pytest.raises(InputError):
+        load_cached(saved(f"uid,value\n{A},five\n"), cache)
+    assert not cache.exists()
+    new = load_cached(saved(f"uid,value\n{A},7\n"), cache)
+    assert [register.get(chip) for register in (old, new) for chip in (A, B)] == [Chip(500), Chip(500), Chip(700), None]
+
+
+def test_a_register_loads_with_nowhere_to_cache_it(saved, cache):
+    assert load_cached(saved(f"uid,value\n{A},5\n"), cache / "absent").get(A) == Chip(500)
+
+
+def test_a_cache_that_is_cut_short_in_use_does_not_make_a_chip_unregistered(saved, cache):
+    register = load_cached(saved(f"uid,value\n{A},5\n"), cache)
+    cache.write_bytes(b"")
+    with pytest.raises(OSError, match="cut short"):
+        register.get(A)
+
+
+def test_a_cached_register_is_always_what_its_file_says(tmp_path, cache, monkeypatch):
+    path = tmp_path / "chips.csv"
     for dollars in (5, 7):
         path.write_text(f"uid,value,flag\n{A},{dollars},stolen\n")
         assert load_cached(path, cache).get(A) == (dollars * 100, "stolen")
