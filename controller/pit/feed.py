@@ -36,7 +36,7 @@ class Subscription:
             self._needs_snapshot = True
         self._ready.set()
 
-    async def take(self) -> bytes:
+    async def take(self) -> list[bytes]:
         """Wait for news, and return all of it."""
         await self._ready.wait()
         self._ready.clear()
@@ -44,7 +44,7 @@ class Subscription:
         if self._needs_snapshot:
             self._needs_snapshot = False
             backlog = [_frame(*event) for event in self._snapshot()]  # which already holds all that the backlog told
-        return b"".join(backlog)
+        return backlog
 
 
 class Feed:

@@ -50,13 +50,14 @@ async def serve(floor: Floor, screen: ScreenSection) -> AsyncIterator[str]:
 
 
 def _application(floor: Floor, screen: ScreenSection) -> web.Application:
-    door = Door(Staff(Path(screen.staff)))
+    door, review = Door(Staff(Path(screen.staff))), Review()
     middlewares = [explain_errors, refuse_foreign_host(screen), refuse_foreign_origin, door.admit]
     app = web.Application(middlewares=middlewares, client_max_size=LARGEST_BODY)
     app.on_response_prepare.append(add_headers)
+    app.on_cleanup.append(review.close)
     app[api.FLOOR] = floor
     app.router.add_get("/events", partial(stream_events, floor, door), allow_head=False)
-    app.add_routes([*door.routes(), *api.routes, *Review().routes(), *_page_routes()])
+    app.add_routes([*door.routes(), *api.routes, *review.routes(), *_page_routes()])
     return app
 
 

@@ -4,6 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.pit import samples
+from tests.rig.conftest import pytest_pyfunc_call
+
+__all__ = ["pytest_pyfunc_call"]
 
 
 @pytest.fixture

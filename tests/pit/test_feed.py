@@ -21,7 +21,7 @@ def news(floor, happen, table=None):
         with floor.feed.subscribe(floor.subscription(table)) as subscription:
             await subscription.take()
             happen()
-            return parse(await subscription.take())
+            return parse(b"".join(await subscription.take()))
 
     return asyncio.run(listen())
 

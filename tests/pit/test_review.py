@@ -1,8 +1,14 @@
+import asyncio
+import json
+
 import pytest
+from aiohttp import web
 
 from controller.errors import InputError
+from controller.pit.review import wicket
 from controller.pit.review.history import look_up
-from controller.pit.review.questions import History
+from controller.pit.review.questions import Errand, History, Replay
+from tests.floor.tables import until
 from tests.pit import samples
 from tests.pit.client import Client
 
@@ -46,3 +52,45 @@ def test_a_report_downloads_and_bad_questions_are_explained(desk, serve):
     assert "no such round" in client.json(f"/api/tables/{desk.board.id}/round?start=-5")["error"]
     assert "unknown field `boxx`" in client.json("/api/history?boxx=1")["error"]
     assert [Client(served, "display").status(path) for path in ("/api/history", "/api/report")] == [403, 403]
+
+
+def test_many_tables_give_the_newest_rows_of_all(desk):
+    journals = dict.fromkeys("ABC", str(desk.journal))
+    everything = look_up(History(show="rounds", limit=1000), journals)["rows"]
+    assert look_up(History(show="rounds", limit=7), journals)["rows"] == everything[:7]
+
+
+@pytest.fixture
+def clerks(monkeypatch):
+    """Each one that is started."""
+    started, start = [], wicket._start_clerk
+
+    async def start_noted():
+        started.append(await start())
+        return started[-1]
+
+    monkeypatch.setattr(wicket, "_start_clerk", start_noted)
+    return started
+
+
+async def test_a_clerk_stays_for_the_next_errand_but_not_for_good_nor_after_one_given_up(desk, clerks, monkeypatch):
+    queue, errand = wicket.Wicket(), Errand(History(limit=1), {"A": str(desk.journal)})
+    with pytest.raises(InputError, match="no such round"):
+        await queue.ask(Errand(Replay(start=-5), errand.journals))
+    given_up = asyncio.create_task(queue.ask(Errand(History(limit=2), errand.journals)))
+    await asyncio.sleep(0)
+    assert len(clerks) == 1
+    given_up.cancel()
+    monkeypatch.setattr(wicket, "CLERK_STAYS", 0.01)
+    assert len(json.loads(await queue.ask(errand))["rows"]) == 1
+    assert len(clerks) == 2
+    await until(lambda: all(clerk.returncode is not None for clerk in clerks))
+
+
+async def test_screens_that_ask_ahead_share_an_answer_and_hold_up_nobody(desk):
+    queue, journals = wicket.Wicket(), {"A": str(desk.journal)}
+    errands = [Errand(History(limit=limit), journals) for limit in (1, 1, 2)]
+    first, second, other = await asyncio.gather(*map(queue.ask_ahead, errands), return_exceptions=True)
+    await queue.close()
+    assert first is second
+    assert isinstance(other, web.HTTPServiceUnavailable)

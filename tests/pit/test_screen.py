@@ -73,6 +73,27 @@ def test_doubts_and_faults_are_not_violations(page, open_screen):
     expect(page.locator(".fault")).to_have_count(0)
 
 
+def test_a_table_that_is_not_recording_is_named_on_every_screen(page, open_screen):
+    screen = open_screen(*(samples.Desk(samples.board(name=name)) for name in ("BJ01", "BJ02")))
+    screen.show("BJ02", device=DeviceStatus(1, "journal", False, (), "The disk is full."))
+    expect(page.locator(".tile.fault")).to_contain_text("NOT RECORDING")
+    page.locator(".tile.calm").click()
+    expect(page.locator("nav")).to_contain_text("NOT RECORDING: BJ02")
+    screen.show("BJ02", device=DeviceStatus(2, "journal", True))
+    expect(page.locator("nav")).not_to_contain_text("NOT RECORDING")
+
+
+def test_more_tabs_than_a_browser_has_connections_are_all_live(page, open_screen):
+    screen = open_screen()
+    for tab in [page.context.new_page() for _ in range(7)]:
+        tab.goto(screen.url)
+        expect(tab.locator("body")).to_have_attribute("data-link", "live")
+    screen.show(finding=violation(message="Two\u2028lines"))
+    tab.get_by_role("button", name="Acknowledge").click()
+    expect(page.locator(".alert")).to_contain_text("Acknowledged by")
+    assert screen.floor.feed.screens == 8
+
+
 def test_faults_take_the_room_that_alerts_leave_on_a_wall(page, open_screen):
     screen = open_screen()
     page.set_viewport_size({"width": 1920, "height": 1080})

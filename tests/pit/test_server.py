@@ -18,6 +18,12 @@ from tests.pit import samples
 from tests.pit.client import Client, next_event
 
 ACTIONS = "/api/tables/BJ01/actions"
+WEBSOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+}
 
 
 def test_a_program_gets_the_past_as_a_snapshot_and_then_each_finding(serve):
@@ -158,6 +164,8 @@ def test_another_sites_request_does_nothing(serve):
     assert client.status(ACTIONS, action, Origin="null") == 403
     assert client.status(ACTIONS, action, **{"Content-Type": "text/plain"}) == 415
     assert served.desk.actions == []
+    assert client.status("/events", Origin="http://127.0.0.1:1", **WEBSOCKET) == 403
+    assert client.status("/events", Origin=served.url.rstrip("/"), **WEBSOCKET) == 101
     assert client.status(ACTIONS, action, Origin=served.url.rstrip("/")) == 200
 
 

@@ -101,6 +101,20 @@ def test_each_form_sends_its_action_and_a_refusal_keeps_what_was_typed(page, ope
     expect(page.locator("[name=why]")).to_have_value("Evening shift")
 
 
+def test_an_alerts_round_opens_before_the_server_answers_and_keeps_its_step_when_it_does(page, open_screen, tmp_path):
+    held = []
+    page.route(lambda url: "/round?" in url and "ahead" not in url, lambda route: held.append(route))
+    with page.expect_request_finished(lambda request: "ahead=true" in request.url) as ahead:
+        open_screen(samples.recorded_desk(tmp_path))
+    story = ahead.value.response().json()
+    page.get_by_role("link", name="Replay").first.click()
+    press(page, "First")
+    expect(page.locator(".readings")).to_contain_text(f"1 of {len(story['steps'])}")
+    story["steps"].append(story["steps"][-1])
+    held[0].fulfill(json=story)
+    expect(page.locator(".readings")).to_contain_text(f"1 of {len(story['steps'])}")
+
+
 def test_one_tap_replays_an_alert_and_history_and_reports_hold_it(page, open_screen, tmp_path):
     desk = samples.recorded_desk(tmp_path)
     alerts = list(desk.board.alerts)

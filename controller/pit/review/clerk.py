@@ -1,4 +1,4 @@
-"""Runs one errand from standard input, and ends. A thread would share the judge's interpreter lock and memory."""
+"""Runs errands from standard input, one to a line. A thread would share the judge's interpreter lock and memory."""
 
 import os
 import sys
@@ -10,7 +10,7 @@ from controller.errors import InputError
 from controller.journal.history import rounds
 from controller.journal.reader import open_journal
 from controller.pit.review.history import look_up, period_of
-from controller.pit.review.questions import REFUSED, Errand, History, Replay, Report
+from controller.pit.review.questions import HEADING, Errand, History, Replay, Report
 
 SAME_INSTANT = 1e-5
 NICENESS = 10
@@ -54,11 +54,13 @@ def _report(question: Report, paths: list[Path]) -> bytes:
 
 def main() -> None:
     os.nice(NICENESS)
-    try:
-        sys.stdout.buffer.write(answer(msgspec.json.decode(sys.stdin.buffer.read(), type=Errand)))
-    except InputError as error:
-        sys.stdout.buffer.write(str(error).encode())
-        sys.exit(REFUSED)
+    for line in sys.stdin.buffer:
+        try:
+            refused, said = False, answer(msgspec.json.decode(line, type=Errand))
+        except InputError as error:
+            refused, said = True, str(error).encode()
+        sys.stdout.buffer.writelines((HEADING.pack(refused, len(said)), said))
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """What can be asked of the journals. The fields of each are the query parameters of its route."""
 
+import struct
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
 MOST_ROWS = 1000
-REFUSED = 2  # the clerk's exit status when its output is a message and not an answer
+HEADING = struct.Struct("?Q")  # of what the clerk says: whether it is a refusal, and its length
 
 
 class _Question(Struct, tag=True, kw_only=True, forbid_unknown_fields=True):
@@ -19,6 +20,7 @@ class _Dated(_Question, kw_only=True):
 
 class Replay(_Question, kw_only=True):
     start: Annotated[float, Meta(ge=-1e12, le=1e12)]
+    ahead: bool = False  # nobody has tapped it yet
 
 
 class History(_Dated, kw_only=True):

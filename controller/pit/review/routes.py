@@ -1,24 +1,18 @@
 """The HTTP API for the past."""
 
-import asyncio
-import sys
-from asyncio.subprocess import PIPE
 from typing import TypeVar
 
 import msgspec
-import structlog
 from aiohttp import web
 
 from controller.errors import InputError
 from controller.pit.access.door import member_with
 from controller.pit.api import FLOOR, TABLE, desk_named
 from controller.pit.replies import reply
-from controller.pit.review.questions import REFUSED, Errand, History, Replay, Report
+from controller.pit.review.questions import Errand, History, Replay, Report
+from controller.pit.review.wicket import Wicket
 
 Q = TypeVar("Q", Replay, History, Report)
-
-MOST_WAITING = 16
-LONGEST_ERRAND = 300.0  # seconds
 
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; frame-ancestors 'self'"
 _REPORT_HEADERS = {
@@ -26,28 +20,6 @@ _REPORT_HEADERS = {
     "csv": {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": "attachment; filename=report.csv"},
     "json": {"Content-Type": "application/json"},
 }
-
-log = structlog.get_logger()
-
-
-class Wicket:
-    """A queue for one clerk at a time, which bounds the memory that errands take."""
-
-    def __init__(self) -> None:
-        self._turn = asyncio.Lock()
-        self._waiting = 0
-
-    async def ask(self, errand: Errand) -> bytes:
-        if self._waiting >= MOST_WAITING:
-            raise web.HTTPServiceUnavailable(text="The server is busy with other look-ups. Try again shortly.")
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(LONGEST_ERRAND), self._turn:
-                return await _send_clerk(errand)
-        except TimeoutError:
-            raise web.HTTPServiceUnavailable(text="That took too long. Ask for fewer tables or days.") from None
-        finally:
-            self._waiting -= 1
 
 
 class Review:
@@ -58,8 +30,14 @@ class Review:
         paths = {f"{TABLE}/round": self._replay, "/api/history": self._history, "/api/report": self._report}
         return [web.get(path, handler) for path, handler in paths.items()]
 
+    async def close(self, _app: web.Application) -> None:
+        await self._quick.close()
+        await self._slow.close()
+
     async def _replay(self, request: web.Request) -> web.Response:
-        return reply(msgspec.Raw(await self._quick.ask(_whole_errand(request, _question(request, Replay)))))
+        question = _question(request, Replay)
+        ask = self._quick.ask_ahead if question.ahead else self._quick.ask
+        return reply(msgspec.Raw(await ask(_whole_errand(request, question))))
 
     async def _history(self, request: web.Request) -> web.Response:
         member_with("review", request)
@@ -95,20 +73,3 @@ def _whole_errand(request: web.Request, question: Replay | Report) -> Errand:
     if missing or not journals:
         raise web.HTTPNotFound(text=f"There is no journal of {', '.join(missing) or 'any table'} to read.")
     return Errand(question, journals)
-
-
-async def _send_clerk(errand: Errand) -> bytes:
-    command = (sys.executable, "-P", "-m", "controller.pit.review.clerk")  # -P: no code from the working folder
-    clerk = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
-    try:
-        output, errors = await clerk.communicate(msgspec.json.encode(errand))
-    finally:
-        if clerk.returncode is None:
-            clerk.kill()
-            await clerk.wait()
-    if clerk.returncode == REFUSED:
-        raise InputError(output.decode())
-    if clerk.returncode:
-        log.error("look-up-failed", status=clerk.returncode, problem=errors.decode(errors="replace"))
-        raise web.HTTPInternalServerError(text="The journal could not be read. The server's log says why.")
-    return output

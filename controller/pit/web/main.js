@@ -2,7 +2,7 @@
 
 import { request } from "./core/api.js";
 import { createLink } from "./core/link.js";
-import { EVENTS, apply, state } from "./core/store.js";
+import { apply, state } from "./core/store.js";
 import { updateBar } from "./live/bar.js";
 import { createFloorScreen } from "./live/floor.js";
 import { createTableScreen } from "./live/table.js";
@@ -14,7 +14,7 @@ const REVIEWS = new Map([["round", createReplayScreen], ["history", createHistor
 const DRAW_DELAY_MS = 30; // a burst of news is drawn once
 const RENEW_MS = 3_600_000;
 
-const follow = createLink({ events: EVENTS, onEvent, onDead });
+const follow = createLink({ onEvent, onDead, answers: identify });
 let connected;
 let route;
 let screen;
@@ -41,7 +41,6 @@ function onEvent(event, data) {
 function onDead() {
   connected = false;
   updateBar(false, screen, route.name);
-  identify();
 }
 
 /** Asking also renews the cookie. A server that is down says nothing of whether the session stands. */
@@ -49,8 +48,10 @@ async function identify() {
   try {
     state.me = await request("GET", "api/session", null, AbortSignal.timeout(3000));
     identified = performance.now();
+    return true;
   } catch (error) {
     if (error.status === 401) location.replace("sign-in");
+    return false;
   }
 }
 

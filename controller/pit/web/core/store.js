@@ -26,10 +26,8 @@ const CHANGES = {
   },
 };
 
-export const EVENTS = Object.keys(CHANGES);
-
 export function apply(event, data) {
-  CHANGES[event](next.tables.get(data.table), data);
+  CHANGES[event]?.(next.tables.get(data.table), data);
 }
 
 function newTable(id) {
@@ -99,6 +97,10 @@ export function isCutOff(table) {
 
 export function faultsOf(table) {
   return table.devices.filter(({ ok }) => !ok);
+}
+
+export function isUnrecorded(table) {
+  return faultsOf(table).some(({ device }) => device === "journal");
 }
 
 export function lostSources(table) {

@@ -1,11 +1,11 @@
 // The list of alerts, for one table or the floor.
 
 import { answerButtons } from "../actions/buttons.js";
-import { place } from "../core/api.js";
 import { button, classes, html, keyedList, link, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { isCalling, isRecent, isStanding, state } from "../core/store.js";
 import { ago, citation, clockTime, deed, owed } from "../core/words.js";
+import { fetchAhead, roundPlace } from "../review/stories.js";
 
 const UNFOLDED = 2; // how many of the most pressing show in full without a tap
 const PAGE = 50;
@@ -43,10 +43,6 @@ function kindOf(alert) {
   return alert.state === "resolved" ? "resolved" : alert.correction ? "corrected" : alert.kind;
 }
 
-export function roundPlace({ table, round_start, id }) {
-  return typeof round_start === "number" && place("round", { table, start: round_start, finding: id });
-}
-
 function alertRow(alert) {
   const age = html("span", "age");
   const showAge = redrawing(age, (text) => text);
@@ -63,6 +59,7 @@ function alertRow(alert) {
     element.classList.toggle("calling", isCalling(alert));
     element.classList.toggle("recent", isCalling(alert) && isRecent(table, alert));
     if (!tapped) element.open = rank < UNFOLDED && alert.state !== "resolved";
+    if (element.open && state.me?.role !== "display" && !document.hidden) fetchAhead(alert);
   }
 
   return { element, refresh };

@@ -4,7 +4,7 @@ import { place, request } from "../core/api.js";
 import { button, classes, html, link, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { chime, isBlocked, toll } from "../core/sound.js";
-import { alertsOf, allTables, brokenLinks, isCalling, isCutOff, may, state } from "../core/store.js";
+import { alertsOf, allTables, brokenLinks, isCalling, isCutOff, isUnrecorded, may, state } from "../core/store.js";
 import { clockTime, counted } from "../core/words.js";
 
 const showBar = redrawing(document.querySelector("nav"), drawBar);
@@ -16,11 +16,12 @@ export function updateBar(connected, screen, route) {
   const tables = allTables();
   const calling = alertsOf(...tables).filter(isCalling);
   const outage = connected ? outageBeyond(screen?.table) : ownOutage(tables);
-  const lost = connected ? tables.filter(isCutOff).length : Infinity;
+  const lost = connected ? tables.filter((table) => isCutOff(table) || isUnrecorded(table)).length : Infinity;
   const elsewhere = route === "" ? [] : calling.filter(({ table }) => table !== screen?.table?.id);
   const cut = route === "" ? 0 : tables.filter(isCutOff).length;
   const faults = brokenLinks().filter(({ carries_tables }) => !carries_tables);
-  const news = { calling: elsewhere.length, cut, faults, blocked: isBlocked() };
+  const unrecorded = tables.filter(isUnrecorded).map(({ id }) => id);
+  const news = { calling: elsewhere.length, cut, faults, unrecorded, blocked: isBlocked() };
   showBar({ route, me: state.me, one: tables.length === 1, ...news });
   showBanner(outage);
   document.body.dataset.link = outage ? "dead" : "live";
@@ -46,7 +47,7 @@ function drawBanner(outage) {
   return outage && [html("strong", "", `No link to ${outage[0]}`), html("span", "", outage[1])];
 }
 
-function drawBar({ route, me, one, calling, cut, faults, blocked }) {
+function drawBar({ route, me, one, calling, cut, faults, unrecorded, blocked }) {
   const tab = (name, label) => link(place(name), classes("tab", route === name && "current"), label);
   return [
     html("b", "brand", "Pitwatch"),
@@ -59,7 +60,13 @@ function drawBar({ route, me, one, calling, cut, faults, blocked }) {
     me && html("span", "me", `${me.name} · ${me.role}`),
     me && me.role !== "display" && button("Sign out", signOut, "tab"), // a stray touch must not blind a wall display
     faults.map(({ name, problem }) => html("p", "server-fault fault", icon("fault"), `Fault on the ${name}: ${problem}`)),
+    unrecorded.length > 0 && drawUnrecorded(unrecorded),
   ];
+}
+
+function drawUnrecorded(ids) {
+  const advice = "Alerts still show and can be acknowledged, but may be lost. Note them on paper, and call a technician.";
+  return html("p", "server-fault unrecorded", icon("fault"), html("span", "", html("b", "", `NOT RECORDING: ${ids.join(", ")}. `), advice));
 }
 
 async function signOut() {

@@ -1,6 +1,6 @@
 // The one thing to know of a table from across the pit.
 
-import { faultsOf, isCalling, isCutOff } from "../core/store.js";
+import { faultsOf, isCalling, isCutOff, isUnrecorded } from "../core/store.js";
 import { counted } from "../core/words.js";
 
 export const WORST_FIRST = ["violation", "cut", "fault", "warning", "pending", "unverified", "calm", "closed"];
@@ -9,7 +9,7 @@ export function statusOf(table, alerts) {
   const calling = alerts.filter(isCalling);
   const violations = calling.filter(({ kind }) => kind === "violation");
   const unresolved = alerts.filter(({ state }) => state !== "resolved");
-  const faults = faultsOf(table).length > 0 && counted(faultsOf(table).length, "device fault");
+  const faults = faultsOf(table).length > 0 && (isUnrecorded(table) ? "NOT RECORDING" : counted(faultsOf(table).length, "device fault"));
   const also = isCutOff(table) ? "no link" : faults;
   if (violations.length) return { kind: "violation", text: counted(violations.length, "new violation"), also };
   if (isCutOff(table)) return { kind: "cut", text: "No link" };

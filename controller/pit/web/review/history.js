@@ -5,9 +5,9 @@ import { html, link } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { isStanding } from "../core/store.js";
 import { citation, dateOf, deed, money, owed, timeOf, verifiedBoxes } from "../core/words.js";
-import { roundPlace } from "../live/alerts.js";
 import { filterForm, select, tableAndDates, typed } from "./filters.js";
 import { load } from "./loading.js";
+import { roundPlace } from "./stories.js";
 
 const MOST_ROWS = 1000;
 const SHOWN = Object.entries({ alerts: "Alerts", unverified: "Unverified", actions: "Staff actions", rounds: "Rounds" });

@@ -1,7 +1,7 @@
 // One round on the layout, a step at a time. It opens at the finding that was tapped.
 
 import { actionButton, answerButtons } from "../actions/buttons.js";
-import { place, query, tablePath } from "../core/api.js";
+import { place } from "../core/api.js";
 import { button, classes, control, html, link, part, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { state } from "../core/store.js";
@@ -10,6 +10,7 @@ import { loneCard } from "../felt/cards.js";
 import { createLayout } from "../felt/layout.js";
 import { drawReadings, drawSteps } from "../live/table.js";
 import { load } from "./loading.js";
+import { storyAhead, storyPath } from "./stories.js";
 
 const MOVES = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -17,9 +18,9 @@ export function createReplayScreen({ table, start, finding }) {
   const element = html("div", "replay-frame");
   const alertNow = () => state.tables.get(table)?.alerts.get(Number(finding));
   const answers = part("div", "buttons", drawAnswers, () => alertNow() ?? null);
-  const stop = load(element, tablePath(table, `round?${query({ start })}`), (story) =>
-    drawReplay(story, Number(finding), answers.element),
-  );
+  const reader = {}; // keeps the step that was chosen, should more of the round arrive
+  const draw = (story) => drawReplay(story, Number(finding), answers.element, reader);
+  const stop = load(element, storyPath(table, { start }), draw, storyAhead(table, finding));
 
   function leave() {
     stop();
@@ -34,7 +35,7 @@ function drawAnswers(alert) {
   return alert && [answer && html("p", "answer", deed(answer)), answerButtons(alert)];
 }
 
-function drawReplay(story, finding, answers) {
+function drawReplay(story, finding, answers, reader) {
   const { steps } = story;
   const moment = steps.findIndex(({ entry }) => entry?.id === finding);
   const layout = createLayout(story.boxes);
@@ -46,6 +47,11 @@ function drawReplay(story, finding, answers) {
   const move = (by) => go(slider.valueAsNumber + by);
 
   function go(wanted) {
+    reader.step = wanted;
+    show(wanted);
+  }
+
+  function show(wanted) {
     slider.value = wanted; // which keeps it within the round
     const at = slider.valueAsNumber;
     layout.show(steps[at].view, { flagged: breachedBoxes(steps.slice(0, at + 1)), lost: [] });
@@ -59,7 +65,7 @@ function drawReplay(story, finding, answers) {
   document.onkeydown = ({ key, target }) => {
     if (key in MOVES && !target.closest("input, dialog")) move(MOVES[key]);
   };
-  go(Math.max(moment, 0));
+  show(reader.step ?? Math.max(moment, 0));
   const transport = html(
     "div",
     "buttons transport",
@@ -85,12 +91,12 @@ function drawHeading({ table, rules, time }) {
   return html("div", "heading", html("h1", "", table), html("div", "terms", terms));
 }
 
-function drawStep(step, isEvidence, show) {
+function drawStep(step, isEvidence, choose) {
   const { kind, title, message } = step.entry?.finding ?? {};
   const words = title ? [html("b", "", icon(kind), title), message] : step.words[0];
   const picture = step.step === "card" && !step.withheld && loneCard(step.card);
   const content = [html("time", "", clock(step)), picture, html("span", "", words)];
-  return html("li", classes(kind), button([content, isEvidence && html("small", "", "evidence")], show));
+  return html("li", classes(kind), button([content, isEvidence && html("small", "", "evidence")], choose));
 }
 
 /** To a tenth of a second, as the table's own clock showed it. */
