@@ -19,6 +19,8 @@ def rules(name: str | None, as_file: bool, as_diagram: bool) -> None:
         click.echo(diagram())
         return
     if name is None:
+        if as_file:
+            raise click.UsageError(f"--toml needs a NAME, such as {' or '.join(shipped_names())}")
         for each in shipped_names():
             click.echo(f"{each:18}{load_rule_set(each, Path()).label}")
         return
