@@ -17,8 +17,9 @@ from controller.judge.findings import Finding, Violation
 from controller.reports.findings import Report
 from controller.rules.catalogue import load_rule_set
 from controller.rules.ruleset import RuleSet
-from controller.trace.lines import Clock, Line, Settings, Table
+from controller.trace.lines import Line, Settings, Table
 from controller.trace.reader import Trace, open_trace
+from drivers.observations import Read
 
 LONG_FILE = 1_000_000  # bytes
 
@@ -37,23 +38,15 @@ def check(path: Path, as_json: bool, rules_name: str | None, verbose: bool, jour
     with ExitStack() as stack:
         trace = stack.enter_context(open_trace(path, stack.enter_context(_progress(path, wanted=not as_json))))
         settings, lines = _settings_and_lines(trace, path, rules_name)
-        court, clock = Court(settings), replace(trace.table)
-        observe = _journalled(court, journal, clock, stack) if journal else court.observe
-        report = Report(clock, settings.rule_set, verbose)
-        tell = _print_json if as_json else report.add
-        if not as_json:
-            with _printing(journal):
-                _say(report.heading())
-            lines = _setting_clock(lines, clock)
-        for findings in filter(None, map(observe, lines)):
-            violations += sum(type(finding) is Violation for finding in findings)
-            with _printing(journal):
-                for text in filter(None, map(tell, findings)):
-                    _say(text)
-    with _printing(journal):
-        if not as_json:
-            _say(report.summary())
-        sys.stdout.flush()
+        court, report = Court(settings), Report(trace.table, settings, verbose)
+        observe = _journalled(court, journal, trace.table, stack) if journal else court.observe
+        for line in lines:
+            if (findings := observe(line)) or type(line) is not Read:
+                violations += sum(type(finding) is Violation for finding in findings)
+                for text in map(msgspec.json.encode, findings) if as_json else report.hear(line, findings):
+                    _say(text, journal)
+    if not as_json:
+        _say(report.summary(), journal)
     if trace.cut_off_at:
         click.echo(f"{path}, line {trace.cut_off_at}: the trace was cut off here, and is judged up to it.", err=True)
     if (start := court.judge.open_round) is not None:
@@ -86,39 +79,21 @@ def _all_under(rules: RuleSet, lines: Iterator[Line], path: Path) -> Iterator[Li
     return (_under(rules, line, path) if type(line) is Settings else line for line in lines)
 
 
-@contextmanager
-def _printing(journal: Path | None) -> Iterator[None]:
-    """A journal is finished even if the output's reader, such as `head`, has gone."""
-    try:
-        yield
-    except BrokenPipeError:
-        if not journal:
-            raise
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), sys.stdout.fileno())
-
-
 def _journalled(court: Court, path: Path, table: Table, stack: ExitStack) -> Callable[[Line], Sequence[Finding]]:
     from controller.journal.transcribe import transcribing  # SQLite and signatures would slow every other start
 
     return stack.enter_context(transcribing(path, court, table))
 
 
-def _setting_clock(lines: Iterator[Line], table: Table) -> Iterator[Line]:
-    """Keeps `table.clock` true through each step of the wall clock."""
-    for line in lines:
-        if type(line) is Clock:
-            table.t, table.started = line.t, line.wall.isoformat()
-        yield line
-
-
-def _print_json(finding: Finding) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(finding) + b"\n")
-
-
-def _say(text: str) -> None:
+def _say(text: str | bytes, journal: Path | None) -> None:
     """Prints over the progress bar, which redraws itself below."""
-    click.echo(("\r\033[K" if sys.stdout.isatty() else "") + text)
+    try:
+        click.echo(f"\r\033[K{text}" if isinstance(text, str) and sys.stdout.isatty() else text)
+    except BrokenPipeError:
+        if not journal:
+            raise
+        with Path(os.devnull).open("wb") as nowhere:  # a journal is finished though a reader such as `head` has gone
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
 @contextmanager

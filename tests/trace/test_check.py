@@ -5,12 +5,15 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import pytest
 from click.testing import CliRunner
 
 from controller.cli.main import main
+from controller.rules.catalogue import load_rule_set
+from controller.trace.lines import Settings, Table
 from controller.trace.reader import LONGEST_LINE
 from tests.judge.table import D, Scripted
 
@@ -50,6 +53,35 @@ def test_the_report_is_for_people(check):
     assert "The player is owed $5." in report
     assert "Rounds: 2." in report
     assert "Overpaid: $0. Underpaid: $5." in report
+
+
+def settings_line(t, rules):
+    table = msgspec.json.decode(HEADER, type=Table)
+    return msgspec.json.encode(Settings(t, table, load_rule_set(rules, Path()))) + b"\n"
+
+
+def test_each_rule_set_in_force_gets_a_heading_and_one_in_the_lead_in_gets_none(check):
+    lead_in = settings_line(0, "qld-schedule-2d") + b'{"t":0,"type":"lead_in","until":60}\n'
+    changes = settings_line(30, "qld-schedule-2") + settings_line(120, "british-house")
+    assert check(HEADER + lead_in + changes).stdout.splitlines()[:5] == [
+        "Table T, from 2027-01-02 20:01:00 +1000, full fit-out",
+        "Queensland Casino Gaming Rule, Schedule 2",
+        "",
+        "Table T, from 2027-01-02 20:02:00 +1000, full fit-out",
+        "British house rules (adaptation)",
+    ]
+
+
+def test_the_report_names_each_new_day(check):
+    assert "Sunday 2027-01-03\n\n00:00:07  VIOLATION" in check(UNDERPAID.replace(b"T20:00:00", b"T23:59:50")).stdout
+    assert "Saturday" not in check(UNDERPAID).stdout
+
+
+def test_a_round_that_is_judged_again_counts_once(check):
+    card = next(line for line in map(json.loads, HONEST.splitlines()) if "card" in line)
+    entered = json.dumps({"t": 100, "type": "card_entered", "drawn": card["t"], "card": card["card"]}).encode()
+    assert check(HONEST + entered, "--json").stdout.count('"kind":"round"') == 2
+    assert "Rounds: 1. Box results: 2, 2 of them" in check(HONEST + entered).stdout
 
 
 def test_a_name_cannot_steer_the_terminal(check):
