@@ -13,6 +13,7 @@ from controller.cli.moments import parse_moment
 from controller.errors import InputError
 from controller.journal.history import PlayedRound, round_at
 from controller.journal.reader import DamagedError, Journal, open_journal
+from controller.journal.records import filed_at
 from controller.journal.replay import header, replay
 
 file_argument = click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
@@ -35,12 +36,11 @@ def verify(path: Path, keys: tuple[str, ...]) -> None:
         with open_journal(path) as opened:
             audit = Audit(opened, trusted)
             start, end = (f"{opened.timeline.wall(t):%Y-%m-%d %H:%M:%S %z}" for t in opened.span)
-            signed = opened.checkpoint().seq + 1
     except (TamperedError, DamagedError) as error:
         click.echo(f"NOT INTACT. {error}")
         sys.exit(1)
     click.echo(f"Intact: records {audit.first:,} to {audit.last:,}, from {start} to {end}.")
-    click.echo(f"Signed up to record {signed:,} with the key {' and then '.join(audit.keys)}.")
+    click.echo(f"Signed up to record {audit.signed:,} with the key {' and then '.join(audit.keys)}.")
     if not trusted:
         click.echo("Without --key, a chain that was rewritten and signed with another key would pass too.")
     click.echo("Records cut off the end would not show: check that the journal ends when it should.")
@@ -89,7 +89,7 @@ def export(path: Path, since: str | None, until: str | None) -> None:
 @journal.command()
 @file_argument
 @click.option("--at", metavar="TIME", help="The round in play at this local time, or the last one before it.")
-@click.option("--alert", type=click.IntRange(1, 2**62), metavar="N", help="The round of the alert with this number.")
+@click.option("--alert", type=int, metavar="N", help="The round of the alert with this number.")
 @click.option("--round", "start", type=float, metavar="T", help="The round with this `round_start`.")
 @click.option("--json", "as_json", is_flag=True, help="Print the story as JSON, with the layout at each step.")
 def show(path: Path, at: str | None, alert: int | None, start: float | None, as_json: bool) -> None:
@@ -109,10 +109,9 @@ def _chosen_round(opened: Journal, at: str | None, alert: int | None, start: flo
     if at is not None:
         t = parse_moment(at, opened, "--at")
     elif alert is not None:
-        record = next(opened.records(after=alert - 1, before=alert + 1), None)
-        if not record or record.kind not in ("violation", "warning"):
+        if not (entry := opened.alert(alert)):
             raise InputError(f"{opened.path}: there is no alert {alert}")
-        t = record.t
+        t = filed_at(entry.finding)
     # Times are shown cut to the second, so the round of 20:15:30 may have begun at 20:15:30.9.
     played = round_at(opened, t + 1) if t <= opened.span[1] else None
     if played is None:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from msgspec import Struct, field
 
 from controller.journal.reader import Journal
-from controller.journal.records import Entry
+from controller.journal.records import Entry, filed_at
 from controller.judge.findings import Corrected, Finding, RoundResult, Violation, Warned
 from controller.trace.lines import Acknowledge, Action, Gap, Resolve
 from drivers.observations import DeviceStatus
@@ -93,9 +93,13 @@ def alerts(journal: Journal, since: float = -inf, until: float = inf) -> Iterato
             yield Alert(entry.id, finding, entry.dealer, corrected, acknowledged.get(entry.id), resolved.get(entry.id))
 
 
+def alerts_filed_at(journal: Journal, t: float) -> Iterator[Alert]:
+    return alerts(journal, t, nextafter(t, inf))
+
+
 def alert_numbered(journal: Journal, number: int) -> Alert | None:
-    record = journal.record(number)
-    of_its_round = alerts(journal, record.t, nextafter(record.t, inf)) if record else ()
+    entry = journal.alert(number)
+    of_its_round = alerts_filed_at(journal, filed_at(entry.finding)) if entry else ()
     return next((alert for alert in of_its_round if alert.id == number), None)
 
 

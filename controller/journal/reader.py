@@ -19,7 +19,7 @@ from controller.journal.records import BATCH, CHECKPOINT, SEGMENT, Checkpoint, E
 from controller.journal.standing import Standing
 from controller.journal.store import APPLICATION_ID, FORMAT
 from controller.journal.timeline import Timeline
-from controller.judge.findings import Finding
+from controller.judge.findings import Finding, Violation, Warned
 from controller.trace.lines import Clock, Line, Settings
 
 L = TypeVar("L", bound=Line)
@@ -28,6 +28,7 @@ LAST_SEQ = 2**63 - 1
 DAMAGE = (sqlite3.Error, msgspec.DecodeError, zlib.error, UnicodeError)
 _FACTS = "SELECT seq, kind, t, body, hash FROM facts"
 _BATCHES = f"SELECT seq, '{BATCH}', t, body, hash FROM batches"
+_ALERTS = kind_of(Violation), kind_of(Warned)
 _decode_entry = msgspec.json.Decoder(Entry).decode
 _decode_line: Callable[[bytes], Any] = msgspec.json.Decoder(Line).decode
 
@@ -111,6 +112,11 @@ class Journal:
 
     def record(self, seq: int) -> Record | None:
         return next(self.records(seq - 1, seq + 1), None) if 0 < seq < LAST_SEQ else None
+
+    def alert(self, number: int) -> Entry | None:
+        """The violation or warning with this number, unless it has been pruned."""
+        record = self.record(number)
+        return _decode_entry(record.body) if record and record.kind in _ALERTS else None
 
     def last_record(self) -> Record | None:
         return self._one(f"{_FACTS} UNION ALL {_BATCHES} ORDER BY seq DESC")

@@ -20,6 +20,7 @@ from controller.journal.records import (
     Record,
     Segment,
     Started,
+    filed_at,
     kind_of,
     link,
 )
@@ -85,7 +86,7 @@ class Recorder:
             self._signed_at = -inf
 
     def _file_finding(self, finding: Finding) -> Entry:
-        t = finding.t if finding.round_start is None else finding.round_start
+        t = filed_at(finding)
         entry = Entry(self._seq + 1, finding, self.standing.dealer_at(t))
         self._append(kind_of(type(finding)), t, msgspec.json.encode(entry))
         if isinstance(finding, Violation | Warned):

@@ -18,28 +18,36 @@ SEGMENT = "segment"
 CHECKPOINT = "checkpoint"
 STARTED = "started"
 
+_pack_place = struct.Struct(">qd").pack
+
 
 class Record(NamedTuple):
     seq: int  # counts from 1, with no holes
     kind: str
-    t: float  # what it is filed under; for a finding, the start of its round if it has one
+    t: float  # what it is filed under; for a finding, `filed_at`
     body: bytes
     hash: bytes
 
 
 def link(previous: bytes, seq: int, kind: str, t: float, body: bytes) -> bytes:
     """A record's hash, which covers the hash of the one before it."""
-    return sha256(previous + struct.pack(">qd", seq, t + 0.0) + kind.encode() + b"\0" + body).digest()  # no -0.0
+    return sha256(previous + _pack_place(seq, t + 0.0) + kind.encode() + b"\0" + body).digest()  # no -0.0
 
 
 def follows(previous: bytes, record: Record) -> bool:
-    """SQLite lets any column hold any type, so a changed record may not even have the right ones."""
-    typed = all(map(isinstance, record, (int, str, float, bytes, bytes)))
-    return typed and link(previous, *record[:-1]) == record.hash
+    seq, kind, t, body, claimed = record
+    try:
+        return link(previous, seq, kind, t, body) == claimed
+    except (TypeError, AttributeError):  # SQLite lets any column hold any type
+        return False
 
 
 def kind_of(filed: type[Struct]) -> str:
     return str(filed.__struct_config__.tag)
+
+
+def filed_at(finding: Finding) -> float:
+    return finding.t if finding.round_start is None else finding.round_start
 
 
 class Entry(Struct, omit_defaults=True, gc=False):

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from controller.journal.court import Court
-from controller.journal.history import PlayedRound, round_after
+from controller.journal.history import PlayedRound, alerts_filed_at, round_after
 from controller.journal.reader import Journal
 from controller.journal.records import Entry
 from controller.journal.replay import replay
@@ -18,7 +18,7 @@ from controller.judge.judge import Judge
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.timing import AFTER_SWEEP
 from controller.judge.view import TableView
-from controller.trace.lines import Clock, LeadIn, Line, Settings
+from controller.trace.lines import Clock, LeadIn, Line, Resolve, Settings
 from drivers.observations import Card, Landed, Read, Shuffle, Swept
 
 LONGEST_REST = 300.0  # seconds
@@ -53,6 +53,7 @@ class EventStep(_Step, tag="event", kw_only=True):
 class FindingStep(_Step, tag="finding", kw_only=True):
     entry: Entry
     evidence: list[int] = field(default_factory=list)  # places in `steps`
+    resolved: Resolve | None = None  # a supervisor's word on an alert, however much later
 
 
 Step = CardStep | StackStep | EventStep | FindingStep
@@ -113,6 +114,7 @@ class _Witness:
         self._stacks: dict[str, object] = {}
         self._revision = -1
         self._untold = list(played.entries)
+        self._resolved = {alert.id: alert.resolved for alert in alerts_filed_at(journal, played.start)}
 
     def see_stakes(self, judge: Judge) -> None:
         self._stacks = {name: spot.stack for name, spot in judge.felt.spots.items() if not spot.stack.chips}
@@ -138,6 +140,7 @@ class _Witness:
             if isinstance(step, CardStep):
                 self._place(step, shoe_in_play)
             elif isinstance(step, FindingStep):
+                step.resolved = self._resolved.get(step.entry.id)
                 step.evidence = [n for n, earlier in enumerate(steps[:place]) if _bears_on(earlier, step.entry)]
         return steps
 
@@ -191,7 +194,8 @@ def _bears_on(step: Step, entry: Entry) -> bool:
 def _settle(played: PlayedRound, steps: list[Step]) -> list[Settlement]:
     views = [step.view for step in steps if step.view.round_start == played.start]
     wagers = {box.box: box.wager for view in views for box in view.boxes if box.wager}
-    findings = [entry.finding for entry in played.entries]
+    told = [step for step in steps if isinstance(step, FindingStep)]
+    findings = [step.entry.finding for step in told if not (step.resolved and step.resolved.outcome == "mistaken")]
     settlements = []
     for box in sorted({*wagers, *played.net}):
         errors = [each.amount for each in findings if isinstance(each, Violation) and each.box == box and each.amount]

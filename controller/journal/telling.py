@@ -9,6 +9,7 @@ import msgspec
 from controller.journal.records import kind_of
 from controller.journal.story import CardStep, EventStep, FindingStep, Seat, Settlement, StackStep, Step, Story
 from controller.judge.findings import Corrected, Violation, Warned
+from controller.rules.describe import citation
 from controller.rules.payouts import dollars
 from controller.text import WIDTH, plain
 from controller.trace.lines import Gap, Line
@@ -76,12 +77,15 @@ def _event(line: Line) -> str:
 
 def _finding(step: FindingStep) -> list[str]:
     finding, message = step.entry.finding, getattr(step.entry.finding, "message", "")
-    evidence = f"Evidence: steps {_runs([place + 1 for place in step.evidence])}."
+    details = [message, f"Evidence: steps {_runs([place + 1 for place in step.evidence])}."]
+    if resolved := step.resolved:
+        why = f": {resolved.why}" if resolved.why else "."
+        details.append(f"Resolved as {resolved.outcome} by {resolved.by or 'a supervisor'}{why}")
     if isinstance(finding, Violation):
-        cited = "; ".join(filter(None, (finding.code, finding.section and f"section {finding.section}")))
-        return [f"VIOLATION {step.entry.id}: {finding.title} ({cited})", message, evidence]
+        cited = "; ".join(filter(None, (finding.code, citation(finding.section))))
+        return [f"VIOLATION {step.entry.id}: {finding.title} ({cited})", *details]
     if isinstance(finding, Warned):
-        return [f"WARNING {step.entry.id}: {finding.title}", message, evidence]
+        return [f"WARNING {step.entry.id}: {finding.title}", *details]
     return [f"{'Corrected' if isinstance(finding, Corrected) else 'Unverified'}: {message}"]
 
 

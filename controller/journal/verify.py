@@ -9,8 +9,12 @@ import msgspec
 
 from controller.journal.keys import is_signed
 from controller.journal.reader import Journal
-from controller.journal.records import BATCH, CHECKPOINT, GENESIS, SIGN_EVERY, Checkpoint, Record, follows
+from controller.journal.records import BATCH, CHECKPOINT, GENESIS, SIGN_EVERY, STARTED, Checkpoint, Record, follows
 from controller.journal.store import SCHEMA
+
+PROVE_EVERY = 200  # checkpoints; a signature takes as long to check as a hundred hashes
+_BEFORE_ALL = -(2**63)
+_UNSIGNED = "the checkpoint in record {} does not sign what comes before it"
 
 
 class TamperedError(Exception):
@@ -22,21 +26,21 @@ class Audit:
 
     def __init__(self, journal: Journal, trusted: Collection[str] = ()) -> None:
         self.keys: list[str] = []  # each that signed
-        self.signed: Checkpoint | None = None  # the last
+        self.signed = 0  # the number of the last checkpoint whose signature was proved
         self._journal, self._trusted = journal, trusted
         journal.db.text_factory = lambda text: text.decode(errors="replace")  # so that its record can be named
         self._check_schema()
-        self.first, self._hash = self._beginning()
+        self.first, anchor = self._beginning()
         self.last = self.first - 1
         self._must_sign = False
-        self._signed_at = -inf
+        self._sign_by = -inf
+        self._unproved: list[Checkpoint] = []
         try:
-            for record in journal.records(after=-(2**63)):
-                self._check(record)
+            self._walk(anchor)
         except sqlite3.DatabaseError as error:
             raise TamperedError(f"The file is damaged after record {self.last}: {error}.") from error
-        if self._must_sign or not self.signed:
-            raise TamperedError(f"Record {self.last + 1} was removed: a signed checkpoint belongs there.")
+        finally:
+            self._prove()  # a forged checkpoint comes before whatever stopped the walk
         self._check_index()
 
     def _check_schema(self) -> None:
@@ -57,50 +61,73 @@ class Audit:
         query = "SELECT body FROM facts NOT INDEXED WHERE kind = ? ORDER BY seq DESC"
         beginnings: dict[int, bytes] = {}
         with suppress(sqlite3.DatabaseError):  # the walk through the chain will say where
-            oldest = next((record.seq for record in self._journal.records(after=-(2**63))), 1)
+            oldest = next((record.seq for record in self._journal.records(after=_BEFORE_ALL)), 1)
             for (body,) in self._journal.db.execute(query, (CHECKPOINT,)):
-                if checkpoint := _genuine(body):
+                checkpoint = _decoded(body)
+                if checkpoint and checkpoint.first not in beginnings and is_signed(checkpoint):
                     with suppress(ValueError):
-                        beginnings.setdefault(checkpoint.first, bytes.fromhex(checkpoint.anchor))
-                    if checkpoint.first == oldest and oldest in beginnings:
+                        beginnings[checkpoint.first] = bytes.fromhex(checkpoint.anchor)
+                    if oldest in beginnings:
                         return oldest, beginnings[oldest]
         return next(iter(beginnings.items()), (1, GENESIS))
 
-    def _check(self, record: Record) -> None:
-        expected = self.last + 1
-        if record.seq > expected:
-            raise TamperedError(f"Record {expected} was removed or renumbered; the next one is {record.seq}.")
-        if record.seq < expected:
-            raise TamperedError(f"Record {record.seq} was added: there is no room for it in the chain.")
-        if not follows(self._hash, record):
-            raise TamperedError(f"Record {record.seq} was changed, or changed places with another.")
-        if record.seq == self.first > 1:
-            self._signed_at = record.t  # at the latest: the checkpoint before it has been pruned
-        if record.kind == CHECKPOINT:
-            self._check_signature(record)
-        elif self._must_sign:
-            raise self._rewritten(f"a signed checkpoint belongs at record {record.seq}")
-        self._must_sign = record.kind == BATCH and record.t >= self._signed_at + SIGN_EVERY
-        self.last, self._hash = record.seq, record.hash
+    def _walk(self, previous: bytes) -> None:
+        for record in self._journal.records(after=_BEFORE_ALL):
+            if record.seq != self.last + 1 or not follows(previous, record):
+                raise _out_of_place(record.seq, self.last + 1)
+            if record.seq == self.first > 1:
+                self._sign_by = record.t + SIGN_EVERY  # at the latest: the checkpoint before it has been pruned
+            if record.kind == CHECKPOINT:
+                self._take_checkpoint(record, previous)
+            elif self._must_sign:
+                raise self._rewritten(f"a signed checkpoint belongs at record {record.seq}")
+            elif record.kind == STARTED:
+                self._prove()
+            self._must_sign = record.t >= self._sign_by and record.kind == BATCH
+            self.last, previous = record.seq, record.hash
+        if self._must_sign or not self.keys:
+            raise TamperedError(f"Record {self.last + 1} was removed: a signed checkpoint belongs there.")
 
-    def _check_signature(self, record: Record) -> None:
-        checkpoint = _genuine(record.body)
-        if not checkpoint or (checkpoint.seq, checkpoint.hash, checkpoint.t) != (self.last, self._hash.hex(), record.t):
-            raise self._rewritten(f"the checkpoint in record {record.seq} does not sign what comes before it")
+    def _take_checkpoint(self, record: Record, previous: bytes) -> None:
+        checkpoint = _decoded(record.body)
+        if not checkpoint or (checkpoint.seq, checkpoint.hash, checkpoint.t) != (self.last, previous.hex(), record.t):
+            raise self._rewritten(_UNSIGNED.format(record.seq))
         if self._trusted and checkpoint.key not in self._trusted:
             raise self._rewritten(f"the checkpoint in record {record.seq} was signed with another key")
+        if self._unproved and (len(self._unproved) >= PROVE_EVERY or self._unproved[-1].key != checkpoint.key):
+            self._prove()
         if checkpoint.key not in self.keys:
             self.keys.append(checkpoint.key)
-        self.signed, self._signed_at = checkpoint, checkpoint.t
+        self._unproved.append(checkpoint)
+        self._sign_by = checkpoint.t + SIGN_EVERY
+
+    def _prove(self) -> None:
+        """A running controller holds the chain's end in memory, so its signature vouches for its earlier ones too.
+
+        One that starts signs whatever it finds, and so vouches for nothing that came before it.
+        """
+        unproved, self._unproved = self._unproved, []
+        for checkpoint in unproved[-1:] if unproved and is_signed(unproved[-1]) else unproved:
+            if not is_signed(checkpoint):
+                raise self._rewritten(_UNSIGNED.format(checkpoint.seq + 1))
+            self.signed = checkpoint.seq + 1
 
     def _rewritten(self, sign: str) -> TamperedError:
-        suspect = self.signed.seq + 2 if self.signed else self.first
+        self._prove()
+        suspect = self.signed + 1 if self.signed else self.first
         return TamperedError(f"The chain was rewritten at record {suspect} or soon after: {sign}.")
 
 
-def _genuine(body: bytes) -> Checkpoint | None:
+def _out_of_place(seq: int, expected: int) -> TamperedError:
+    if seq > expected:
+        return TamperedError(f"Record {expected} was removed or renumbered; the next one is {seq}.")
+    if seq < expected:
+        return TamperedError(f"Record {seq} was added: there is no room for it in the chain.")
+    return TamperedError(f"Record {seq} was changed, or changed places with another.")
+
+
+def _decoded(body: bytes) -> Checkpoint | None:
     try:
-        checkpoint = msgspec.json.decode(body, type=Checkpoint)
+        return msgspec.json.decode(body, type=Checkpoint)
     except (ValueError, TypeError, msgspec.DecodeError, RecursionError):
         return None
-    return checkpoint if is_signed(checkpoint) else None

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-import msgspec
-
 from controller.journal.history import actions
 from controller.journal.reader import Journal
-from controller.journal.records import Entry, kind_of
 from controller.judge.findings import Violation, Warned
 from controller.reports.summary import Override
 from controller.rules.payouts import dollars
@@ -53,10 +50,9 @@ def _describe(action: Action, journal: Journal) -> str | None:
 
 def _alert(journal: Journal, number: int) -> str:
     """It may be from before the period, or have been pruned."""
-    record = next(journal.records(number - 1, number + 1), None) if 0 < number < 2**62 else None
-    if record is None or record.kind not in (kind_of(Violation), kind_of(Warned)):
+    if not (entry := journal.alert(number)):
         return f"alert {number}"
-    finding = msgspec.json.decode(record.body, type=Entry).finding
+    finding = entry.finding
     assert isinstance(finding, Violation | Warned)
     box = f", box {finding.box}" if isinstance(finding, Violation) and finding.box else ""
     return f"{finding.title}{box}, at {journal.timeline.wall(finding.t):%Y-%m-%d %H:%M:%S}"

@@ -4,13 +4,13 @@ from itertools import pairwise
 import msgspec
 import pytest
 
-from controller.journal.history import rounds
+from controller.journal.history import alerts, rounds
 from controller.journal.reader import open_journal
 from controller.journal.recorder import Kept
 from controller.journal.records import SEGMENT
 from controller.journal.retention import next_cut
 from controller.journal.story import CardStep, FindingStep, Story, tell
-from controller.trace.lines import VoidRound
+from controller.trace.lines import Resolve, VoidRound
 from drivers.observations import Card, Shuffle, Swept
 from tests.journal.shifts import Run, check_export, findings_of, pitwatch, simulated, trace_text
 
@@ -62,6 +62,18 @@ def test_a_wrong_payout_is_told_with_its_evidence(journal):
     words = pitwatch("journal", "show", journal, "--alert", step.entry.id).stdout
     assert wrong["message"] in " ".join(words.split())
     assert local(journal, story.start) in words
+
+
+def test_an_alert_that_was_dismissed_later_is_told_as_such(journal):
+    with open_journal(journal) as opened:
+        wrong = next(alert for alert in alerts(opened) if alert.finding.code == "payout-wrong")
+        settings, t = opened.settings_at(0), opened.span[1] + 1000
+    with Run(journal, settings, t) as run:
+        run.play([Resolve(t, wrong.id, "mistaken", by="Sam", why="A tip")])
+    words = pitwatch("journal", "show", journal, "--alert", wrong.id).stdout
+    assert "Resolved as mistaken by Sam: A tip" in words
+    [settled] = [line for line in words.splitlines() if line.startswith(f"Box {wrong.finding.box}:")]
+    assert settled.endswith("Settled: not verified.")
 
 
 @pytest.mark.parametrize("fit_out", ["full", "bare"])

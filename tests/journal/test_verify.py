@@ -3,11 +3,11 @@ from math import inf
 import msgspec
 import pytest
 
-from controller.journal.keys import TableKey
+from controller.journal.keys import TableKey, key_path
 from controller.journal.reader import open_journal
 from controller.journal.records import GENESIS, Checkpoint, link
 from controller.journal.store import Store
-from tests.journal.shifts import pitwatch, sql
+from tests.journal.shifts import Run, pitwatch, sql
 
 
 def verify(journal, *options):
@@ -20,7 +20,7 @@ def numbers(journal, kind):
         return [record.seq for record in opened.records() if record.kind == kind]
 
 
-def rewrite(journal, drop, key=None):
+def rewrite(journal, drop, key=None, sign=True):
     """Leaves records out and mends the chain, as somebody who knows the format would."""
     with open_journal(journal) as opened:
         records = [record for record in opened.records() if not drop(record)]
@@ -29,7 +29,8 @@ def rewrite(journal, drop, key=None):
         if kind == "checkpoint" and key:
             checkpoint = msgspec.json.decode(body, type=Checkpoint)
             checkpoint.seq, checkpoint.hash, checkpoint.key = place, previous.hex(), key.public
-            key.sign(checkpoint)
+            if sign:
+                key.sign(checkpoint)
             body = msgspec.json.encode(checkpoint)
         previous = link(previous, place + 1, kind, t, body)
         records[place] = records[place]._replace(seq=place + 1, body=body, hash=previous)
@@ -95,6 +96,23 @@ def test_a_mended_chain_fails_at_its_signatures(journal):
     victim = numbers(journal, "violation")[-1]
     rewrite(journal, lambda record: record.seq == victim)
     assert "does not sign what comes before it" in verify(journal)[1]
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+@pytest.mark.parametrize("prove_every", [3, 200])
+def test_a_forged_signature_is_named_though_the_table_then_signed_on_top(journal, monkeypatch, restarted, prove_every):
+    monkeypatch.setattr("controller.journal.verify.PROVE_EVERY", prove_every)
+    victim = numbers(journal, "violation")[-2]
+    last_sound = max(seq for seq in numbers(journal, "checkpoint") if seq < victim)
+    rewrite(journal, lambda record: record.seq == victim, TableKey.load(key_path(journal)), sign=False)
+    if restarted:
+        with open_journal(journal) as opened:
+            settings, end = opened.settings_at(inf), opened.span[1]
+        with Run(journal, settings, end + 10) as run:
+            run.stop()
+        assert len(numbers(journal, "started")) == 2
+    status, said = verify(journal)
+    assert (status, f"rewritten at record {last_sound + 1} " in said) == (1, True), said
 
 
 def test_stripping_the_signatures_shows(journal):
