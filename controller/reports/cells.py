@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from controller.rules.payouts import dollars
 from controller.text import plain
 
-Kind = Literal["text", "time", "count", "rate", "money", "share", "duration"]
+Kind = Literal["text", "time", "number", "count", "rate", "money", "share", "duration"]
 
 
 class Column(NamedTuple):
@@ -49,6 +49,7 @@ def percent(share: float) -> str:
 _READABLE: dict[Kind, Callable[[Any], str]] = {
     "text": plain,
     "time": lambda moment: moment.isoformat(" ", "seconds")[:19],
+    "number": str,
     "count": "{:,}".format,
     "rate": "{:,.1f}".format,
     "money": dollars,

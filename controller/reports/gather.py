@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import combinations, zip_longest
+from itertools import zip_longest
 from math import isfinite
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from controller.journal.history import Alert, PlayedRound
 from controller.journal.reader import Journal, open_journal
 from controller.judge.findings import Unverified, Violation
 from controller.reports.activity import activity, hour_of
-from controller.reports.lapses import Cover, bounds, late_beginnings, recorded_lapses, unrecorded_lapses
+from controller.reports.covers import Cover, bounds, overlapping_journals, short_journals, unrecorded_lapses
+from controller.reports.lapses import recorded_lapses
 from controller.reports.leads import Slip, find_leads
 from controller.reports.overrides import overrides
 from controller.reports.payouts import count, count_round
@@ -57,7 +58,8 @@ class Gathering:
         since = max(since, journal.span[0])  # pruning leaves a lead-in, of which only a part was kept
         for settings in (journal.settings_at(since), *journal.filed(Settings, since=since, until=until)):
             self._rule_sets.add(settings.rule_set.label)
-            self._boxes.update({box: self._boxes[box] for box in range(1, settings.table.boxes + 1)})
+            for box in range(1, settings.table.boxes + 1):
+                self._boxes.setdefault(box, Account())
         self._tables.setdefault(table, Account())
         incidents = self._add_alerts(journal, table, history.alerts(journal, since, until))
         self._add_rounds(journal, table, history.rounds(journal, since, until), incidents)
@@ -77,7 +79,7 @@ class Gathering:
             since=since,
             until=until,
             rule_sets=sorted(self._rule_sets),
-            cautions=[*late_beginnings(self._covers), *_overlaps(self._covers)],
+            cautions=[*short_journals(self._covers), *overlapping_journals(self._covers)],
             total=self._total,
             tables=dict(sorted(self._tables.items())),
             dealers=dict(sorted(self._dealers.items())),
@@ -112,7 +114,7 @@ class Gathering:
             if isinstance(found, Violation):
                 at, dealer = journal.timeline.wall(found.t), _dealer(alert.dealer, table)
                 what = found.code, found.title, found.box, found.amount or 0, found.section, found.rules
-                incidents[alert.id] = Incident(at, table, dealer, *what, fate)
+                incidents[alert.id] = Incident(at, table, dealer, *what, fate, alert.id)
                 self._add_incident(incidents[alert.id])
             elif fate != "mistaken":
                 self._warnings[found.title] += 1
@@ -142,14 +144,6 @@ class Gathering:
                 self._boxes[box].rounds += 1
             if played.entries and (slip := _slip(played, in_play, incidents)):
                 self._slips[dealer].append(slip)
-
-
-def _overlaps(covers: Sequence[Cover]) -> list[str]:
-    return [
-        f"{one.name} and {other.name} cover table {one.table} at the same time, so play may be counted twice."
-        for one, other in combinations(covers, 2)
-        if one.overlaps(other)
-    ]
 
 
 def _dealer(name: str, table: str) -> str:

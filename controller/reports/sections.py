@@ -126,7 +126,8 @@ def _unmonitored(summary: Summary) -> Section:
         for cause, lapses in sorted(causes.items())
     ]
     lengths = Column("In all", "duration"), Column("Of it while closed", "duration")
-    note = "While a device is down, judging goes on from the others. Two devices may be down at once."
+    note = "With the controller or the shoe down, a table is wholly unmonitored. With another device down, judging goes"
+    note += " on in part. A time with two causes is in both rows, and counts once in the heading."
     return Section("Unmonitored time", (_TABLE, Column("Cause", "text"), Column("Times"), *lengths), rows, note)
 
 
@@ -138,12 +139,13 @@ def _lapses(summary: Summary) -> Section:
 
 def _violations(summary: Summary) -> Section:
     what = Column("Code", "text"), Column("Box"), Column("Overpaid by", "money"), Column("Outcome", "text")
-    rows = [
-        (v.at, v.table, v.dealer, v.code, v.box, v.amount or None, _FATES[v.fate], citation(v.section), v.rules)
-        for v in summary.incidents
-    ]
-    columns = _WHEN, _TABLE, _DEALER, *what, Column("Section", "text"), Column("Rule set", "text")
-    return Section("Each violation", columns, rows, "A negative amount is owed to the player.")
+    cited = Column("Section", "text"), Column("Rule set", "text")
+    rows = []
+    for v in summary.incidents:
+        happened = v.code, v.box, v.amount or None, _FATES[v.fate]
+        rows.append((v.at, v.table, v.dealer, *happened, citation(v.section), v.rules, v.alert))
+    note = "A negative amount is owed to the player. An alert's number finds its round in the journal."
+    return Section("Each violation", (_WHEN, _TABLE, _DEALER, *what, *cited, Column("Alert", "number")), rows, note)
 
 
 SECTIONS: dict[str, Callable[[Summary], Section]] = {

@@ -45,6 +45,7 @@ def _text(text: str) -> str:
 _BARE: dict[Kind, Callable[[Any], object]] = {
     "text": _text,
     "time": lambda moment: moment.replace(tzinfo=None, microsecond=0),
+    "number": int,
     "count": int,
     "rate": "{:.1f}".format,
     "money": lambda cents: Decimal(cents).scaleb(-2),

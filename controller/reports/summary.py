@@ -23,6 +23,7 @@ class Incident(Struct, gc=False):
     section: str
     rules: str
     fate: Fate
+    alert: int  # its number in the table's journal
 
 
 class Errors(Struct):
@@ -114,7 +115,7 @@ class Lapse(Struct):
     seconds: float
     table: str
     cause: str
-    total: bool  # nothing at all was watched
+    total: bool  # no round was followed: the controller or the shoe was down, or there is no journal
     closed: float = 0.0  # seconds of it for which the table was recorded as closed
 
 

@@ -8,9 +8,8 @@ from controller.reports import words
 from controller.reports.cells import Column, Section
 from controller.reports.sections import for_reading
 from controller.reports.summary import Summary
-from controller.text import plain
+from controller.text import WIDTH, plain
 
-WIDTH = 100
 _GUTTER = "  "
 _NARROWEST_TEXT = 24
 
@@ -27,8 +26,8 @@ def as_text(summary: Summary, lists: bool = False) -> str:
 
 
 def section_as_text(section: Section) -> str:
-    body = [*_table(section), *textwrap.wrap(section.note, WIDTH)] if section.rows else [section.if_empty]
-    return "\n".join([section.title.upper(), *body, ""])
+    table, words_below = (_table(section), section.note) if section.rows else ((), section.if_empty)
+    return "\n".join([section.title.upper(), *table, *textwrap.wrap(words_below, WIDTH), ""])
 
 
 def _table(section: Section) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from controller.reports.cells import duration, percent
 from controller.reports.lapses import seconds_in
 from controller.reports.leads import FALSE_LEADS
-from controller.reports.summary import Lead, Summary
+from controller.reports.summary import Lapse, Lead, Summary
 from controller.rules.payouts import dollars
 from controller.text import plain
 
@@ -65,7 +65,6 @@ def dates(summary: Summary) -> str:
 def headlines(summary: Summary) -> list[Headline]:
     total, payouts = summary.total, summary.payouts
     standing, corrected, share = total.standing, total.corrected, payouts.share(payouts.verified)
-    blind, partly = (seconds_in(each for each in summary.lapses if each.total is whole) for whole in (True, False))
     unsettled = f"; {counted(payouts.rounds_unsettled, 'round')} had no result" if payouts.rounds_unsettled else ""
     return [
         Headline("Rounds", f"{total.rounds:,}", f"{total.pace or 0:.0f} an hour in {duration(total.seconds)} of play"),
@@ -81,8 +80,14 @@ def headlines(summary: Summary) -> list[Headline]:
         ),
         Headline("Overpaid", dollars(standing.overpaid), f"apart from {dollars(corrected.overpaid)} corrected"),
         Headline("Underpaid", dollars(standing.underpaid), f"apart from {dollars(corrected.underpaid)} corrected"),
-        Headline("Unmonitored", duration(blind), f"and {duration(partly)} with a device down"),
+        _unmonitored(summary.lapses),
     ]
+
+
+def _unmonitored(lapses: list[Lapse]) -> Headline:
+    in_all, wholly = seconds_in(lapses), seconds_in(each for each in lapses if each.total)
+    partly = round(in_all - wholly, 3)
+    return Headline("Unmonitored", duration(in_all), f"{duration(wholly)} wholly, and {duration(partly)} in part")
 
 
 def pattern(lead: Lead) -> str:

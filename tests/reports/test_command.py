@@ -55,6 +55,11 @@ def test_one_section_is_a_plain_table_with_bare_numbers(shift, tmp_path):
     assert (tmp_path / "out.CSV").read_bytes().startswith(codecs.BOM_UTF8 + b"Pitwatch report,Table BJ01")
 
 
+def test_each_violation_has_the_number_that_finds_its_round(shift):
+    [alert] = shift.play({1: 500})
+    assert [row[-1] for row in rows(shift.save(), "--only", "violations")] == ["Alert", str(alert)]
+
+
 def test_names_do_not_steer_the_terminal(tmp_path):
     shown = report(with_text_everywhere(tmp_path, "A\x1b[2J\x9b\r\u202eB"), "-v").stdout
     assert "A [2J   B" in shown

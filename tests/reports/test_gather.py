@@ -5,11 +5,12 @@ import pytest
 
 from controller.judge.findings import Corrected, RoundResult, Unverified
 from controller.judge.wording import DOUBTS
+from controller.reports.covers import NO_JOURNAL
 from controller.reports.gather import gather
-from controller.reports.lapses import CONTROLLER_DOWN, NO_JOURNAL, seconds_in
+from controller.reports.lapses import CONTROLLER_DOWN
 from controller.reports.period import Period
 from controller.reports.summary import Errors, Payouts, Summary
-from controller.reports.words import REASONS
+from controller.reports.words import REASONS, headlines
 from controller.trace.lines import Acknowledge, CardEntered, Clock, CloseTable, Gap, OpenTable, Resolve, VoidRound
 from drivers.observations import DeviceStatus
 from tests.reports.journals import Shift
@@ -98,14 +99,34 @@ def test_unmonitored_time_by_cause(shift):
     shift.t += 400
     shift.note(Gap, 150.0)
     shift.note(OpenTable)
-    lapses = shift.summary(datetime(2027, 1, 2, 19), datetime(2027, 1, 2, 21)).lapses
-    assert [(each.cause, each.seconds, each.closed) for each in lapses] == [
+    summary = shift.summary(datetime(2027, 1, 2, 19), datetime(2027, 1, 2, 21))
+    assert [(each.cause, each.seconds, each.closed) for each in summary.lapses] == [
         ("Device down: shoe", 100, 0),
         ("Device down: reader", 100, 0),
         (CONTROLLER_DOWN, 450, 400),
-        (NO_JOURNAL, 3000, 0),
     ]
-    assert seconds_in(each for each in lapses if not each.total) == 100
+    assert headlines(summary)[-1] == ("Unmonitored", "9 min 10 s", "9 min 10 s wholly, and 0 s in part")
+
+
+def test_time_with_any_evidence_missing_is_unmonitored(shift):
+    shift.note(DeviceStatus, "lamp", False)
+    shift.t += 1000
+    shift.note(DeviceStatus, "reader", False, ("1.bet",))
+    shift.t += 30
+    shift.note(DeviceStatus, "scanner", False, ("shoe", "cut_card"))
+    shift.t += 20
+    shift.note(CloseTable)
+    assert headlines(shift.summary())[-1] == ("Unmonitored", "50 s", "20 s wholly, and 30 s in part")
+
+
+def test_time_after_the_last_record_is_named_and_not_summed(shift):
+    shift.play()
+    assert shift.summary(None, datetime(2027, 1, 2, 20, 1)).cautions == shift.summary().cautions == []
+    summary = shift.summary(None, datetime(2027, 1, 3))
+    assert summary.lapses == []
+    assert summary.cautions == [
+        "The journal of table BJ01 ends at 2027-01-02 20:01:00; no later time is known to have been monitored."
+    ]
 
 
 def test_time_before_the_first_record_is_named_and_not_summed(shift):
@@ -136,4 +157,6 @@ def test_several_journals_add_up_and_the_time_between_them_shows(tmp_path):
     assert summary.dealers["D101"].standing.overpaid == 1500
     assert [(each.table, each.cause, each.seconds) for each in summary.lapses] == [("BJ01", NO_JOURNAL, 3540)]
     assert summary.rule_sets[0] == summary.codes[1].rules == "British house rules (adaptation)"
-    assert summary.cautions == []
+    assert [each.split(";")[0] for each in summary.cautions] == [
+        "The journal of table BJ02 ends at 2027-01-02 20:01:00"
+    ]
