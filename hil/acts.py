@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Chips = dict[str, int | None]  # UID to cents, or to None if it is unregistered
+
 
 @dataclass(frozen=True, slots=True)
 class Draw:
@@ -23,11 +25,11 @@ class Land:
 
 @dataclass(frozen=True, slots=True)
 class Stack:
-    """From now on a spot (`3.bet`, `3.insurance`) holds exactly these chips, as UID to cents (None: unregistered)."""
+    """From now on a spot (`3.bet`, `3.insurance`) holds exactly these chips."""
 
     t: float
     spot: str
-    chips: dict[str, int | None]
+    chips: Chips
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,6 @@
 """Kills a controller again and again in mid-play, then looks in its journal for everything that it had shown."""
 
 import asyncio
-import json
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -17,14 +16,15 @@ import aiohttp
 
 from hil.acts import Draw
 from hil.bench.bench import Bench, open_bench
-from hil.bench.controller import Event, pitwatch_output
 from hil.bench.fitting import Fitting
 from hil.bench.screen import events_in, open_stream, screen_token
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import VirtualWiring
-from hil.errors import RigError
+from hil.errors import ProductError
 from hil.faults import Fault, Happening
+from hil.product import Event, check_output, json_lines, pitwatch_output
 from hil.simulation import Round, Shift, chip_stock, play
+from hil.simulation.files import write_lines
 
 MOST_IN_A_ROUND = 30
 SPARED = 0.4  # the share of rounds left alone, so that there are alerts to lose
@@ -127,13 +127,12 @@ def _cards_in(event: str, data: Event) -> Iterator[float]:
 async def _missing(journal: Path, outcome: Outcome, kills: int) -> list[str]:
     try:
         await pitwatch_output("journal", "verify", journal)
-    except RigError as verdict:
+    except ProductError as verdict:
         return [str(verdict)]
     trace = journal.with_name("export.jsonl")
-    trace.write_text(await pitwatch_output("journal", "export", journal))
-    lines = [json.loads(line) for line in trace.read_bytes().splitlines()]
-    checked = await pitwatch_output("check", "--json", trace, statuses=(0, 1))
-    replayed = {_identity(json.loads(line)) for line in checked.splitlines()}
+    lines = json_lines(await pitwatch_output("journal", "export", journal))
+    write_lines(trace, lines)
+    replayed = set(map(_identity, json_lines(await check_output(trace))))
     cards = {line["t"] for line in lines if line["type"] == "card"}
     gaps = sum(line["type"] == "gap" for line in lines)
     return [

@@ -1,27 +1,12 @@
-"""Compare what `pitwatch check` finds in a trace with the truth about it."""
+"""Compares findings with the truth about the rounds."""
 
-import gzip
-import json
-import os
-import shlex
-import subprocess
-import time
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from statistics import median
-from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
-
-from hil.bench.controller import pitwatch_command
-from hil.errors import RigError
-from hil.simulation import truth_path
-
-T = TypeVar("T")
 
 UNNAMED = "round-inconsistent"
 
@@ -145,61 +130,3 @@ def compare(rounds: list[TrueRound], findings: Iterable[Finding]) -> Score:
             stated = {result for finding in found if finding.kind == "round" for result in finding.net.items()}
             score.add_honest(truth, alerts, stated)
     return score
-
-
-def score_trace(trace: Path, command: str = "") -> tuple[Score, float]:
-    """The score of a trace that has its truth file beside it, and the processor seconds that the check took."""
-    rounds = _read_truth(truth_path(trace))
-    before = _child_seconds()
-    output = _run_check(trace, command)
-    seconds = _child_seconds() - before
-    return compare(rounds, _decode(output, Finding, f"the findings for {trace}")), seconds
-
-
-def parsing_seconds(trace: Path) -> float:
-    """The processor seconds that it takes only to read the trace and `json.loads` each line."""
-    before = time.process_time()
-    with (gzip.open if trace.suffix == ".gz" else open)(trace, "rt", encoding="utf-8-sig") as lines:
-        for line in lines:
-            try:  # noqa: SIM105 (a context manager on each line would flatter the ratio)
-                json.loads(line)
-            except ValueError:
-                pass
-    return time.process_time() - before
-
-
-def _child_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def _read_truth(path: Path) -> list[TrueRound]:
-    try:
-        rounds = _decode(path.read_text(encoding="utf-8-sig", errors="replace"), TrueRound, str(path))
-    except OSError as error:
-        raise RigError(f"cannot read the truth file {path}: {error.strerror}") from error
-    if not rounds:
-        raise RigError(f"the truth file {path} holds no rounds")
-    return rounds
-
-
-def _decode(text: str, kind: type[T], source: str) -> list[T]:
-    records = []
-    for number, line in enumerate(text.splitlines(), 1):
-        try:
-            records += [msgspec.json.decode(line, type=kind)] if line.strip() else []
-        except msgspec.DecodeError as error:
-            raise RigError(f"{source}, line {number}: {error}") from error
-    return records
-
-
-def _run_check(trace: Path, command: str) -> str:
-    try:
-        words = shlex.split(command) or [pitwatch_command(), "check"]
-        run = subprocess.run([*words, trace.absolute(), "--json"], capture_output=True, text=True)
-    except (OSError, ValueError) as error:
-        raise RigError(f"cannot run {command or 'pitwatch check'}: {error}") from error
-    # Python exits 1 on a crash too, as the check does on a violation.
-    if run.returncode not in (0, 1) or "Traceback" in run.stderr:
-        raise RigError(f"the check of {trace} failed with exit {run.returncode}: {run.stderr.strip()[-1000:]}")
-    return run.stdout

@@ -9,13 +9,13 @@ from random import Random
 import msgspec
 
 from hil.bench.bench import open_bench
-from hil.bench.controller import Event
 from hil.bench.fitting import READERS, Fitting
 from hil.bench.shifts import play_rounds, rounds_within
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import VirtualWiring
 from hil.emulators.shoes import SHOES
 from hil.faults import UNTIL_MENDED, Fault, FaultName
+from hil.product import Event
 from hil.scenario.verdict import outcomes
 from hil.scoring import Finding, Score, TrueRound, compare
 from hil.simulation import Round, Shift, chip_stock, truth_line

@@ -32,9 +32,12 @@ async def side_by_side(*jobs: Coroutine[Any, Any, Result]) -> list[Result]:
 
 async def _cancel_on_signal(work: Coroutine[Any, Any, Result]) -> Result:
     task = asyncio.create_task(work)
+    signalled = False  # `task.cancelling()` cannot tell, since a TaskGroup also cancels its task when a job fails
 
     def cancel_once() -> None:
-        if not task.cancelling():  # a second Ctrl-C must not cut the cleaning up short
+        nonlocal signalled
+        if not signalled:  # a second Ctrl-C must not cut the cleaning up short
+            signalled = True
             task.cancel()
 
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -42,6 +45,6 @@ async def _cancel_on_signal(work: Coroutine[Any, Any, Result]) -> Result:
     try:
         return await task
     except RigError:
-        if task.cancelling():  # Ctrl-C reaches the controllers too, and one may be seen to end first
+        if signalled:  # Ctrl-C reaches the controllers too, and one may be seen to end first
             raise asyncio.CancelledError from None
         raise

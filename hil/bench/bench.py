@@ -1,12 +1,10 @@
 """One table's emulated devices, wired to its own controller. Any number can run in one event loop."""
 
 import asyncio
-import shutil
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hil.acts import Draw, Land, Signal, Stack
 from hil.bench.controller import Controller
@@ -17,6 +15,7 @@ from hil.emulators.chip_reader import Felt, sleep_until
 from hil.emulators.feig import FeigReader
 from hil.emulators.shoes import SHOES
 from hil.faults import Fault, Happening
+from hil.folders import work_folder
 
 SECONDS_FOR_FIRST_POLL = 20
 SLACK = 0.05  # any later than this, and the rest of the play is put back too, so that no gap is squeezed
@@ -147,15 +146,6 @@ class Bench:
 async def open_bench(spec: TableSpec, wiring: Wiring, keep_in: Path | None = None) -> AsyncIterator[Bench]:
     """A bench whose controller is polling. `keep_in` gets a copy of the table's files when it has stopped."""
     async with AsyncExitStack() as exits:
-        folder = Path(exits.enter_context(TemporaryDirectory(prefix="pitwatch-rig-")))
-        if keep_in:
-            exits.callback(_keep_files, folder, keep_in)
-        bench = Bench(spec, wiring, folder)
+        bench = Bench(spec, wiring, exits.enter_context(work_folder(keep_in)))
         await bench.start(exits)
         yield bench
-
-
-def _keep_files(folder: Path, destination: Path) -> None:
-    destination.mkdir(parents=True, exist_ok=True)
-    for path in filter(Path.is_file, folder.iterdir()):
-        shutil.copy(path, destination)

@@ -3,41 +3,16 @@
 import asyncio
 import json
 import os
-import shutil
-import sys
-import sysconfig
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT
 from collections import deque
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
-from hil.errors import RigError
+from hil.errors import ProductError
+from hil.product import Event
 
-Event = dict[str, Any]
 SECONDS_TO_START = 60
 SECONDS_TO_STOP = 10
-
-
-class ControllerError(RigError):
-    """The controller did not start, or ended by itself."""
-
-
-def pitwatch_command() -> str:
-    """The `pitwatch` that was installed with this rig, whether or not its folder is on PATH."""
-    folders = [sysconfig.get_path("scripts"), str(Path(sys.argv[0]).resolve().parent), *os.get_exec_path()]
-    if not (found := shutil.which("pitwatch", path=os.pathsep.join(folders))):
-        raise RigError(f"The pitwatch command is not in {folders[0]} or on PATH. Install the package again.")
-    return found
-
-
-async def pitwatch_output(*arguments: str | Path, statuses: Container[int] = (0,)) -> str:
-    process = await asyncio.create_subprocess_exec(pitwatch_command(), *arguments, stdout=PIPE, stderr=PIPE)
-    output, complaint = await process.communicate()
-    if process.returncode not in statuses:
-        raise RigError(f"`pitwatch {arguments[0]}` failed: {(complaint or output).decode(errors='replace').strip()}")
-    return output.decode()
 
 
 class Controller:
@@ -69,7 +44,7 @@ class Controller:
                 *self._command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, env=self._environment, limit=2**20
             )
         except OSError as error:
-            raise ControllerError(f"Cannot run {self._command[0]}: {error.strerror}") from error
+            raise ProductError(f"Cannot run {self._command[0]}: {error.strerror}") from error
         self._log = asyncio.create_task(self._read_log())
         try:
             await self._wait_for_start()
@@ -91,13 +66,13 @@ class Controller:
     def check_running(self) -> None:
         if self._log.done():
             said = "".join(f"\n  {line}" for line in self._last_words)
-            raise ControllerError(f"The controller ended with status {self._process.returncode}. It said:{said}")
+            raise ProductError(f"The controller ended with status {self._process.returncode}. It said:{said}")
 
     async def _wait_for_start(self) -> None:
         try:
             await asyncio.wait_for(self._started.wait(), SECONDS_TO_START)
         except TimeoutError:
-            raise ControllerError(f"The controller did not log `started` within {SECONDS_TO_START} s.") from None
+            raise ProductError(f"The controller did not log `started` within {SECONDS_TO_START} s.") from None
         self.check_running()
 
     async def _read_log(self) -> None:

@@ -12,16 +12,17 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
-from hil.bench.controller import SECONDS_TO_START, Controller, pitwatch_command
+from hil.bench.controller import SECONDS_TO_START, Controller
 from hil.bench.table_files import toml_section
 from hil.errors import RigError
+from hil.folders import work_folder
+from hil.product import pitwatch_command
+from hil.wires.tcp import HOST
 
 INSTALL_MOSQUITTO = "needs Mosquitto: sudo apt install mosquitto"
-HOST = "127.0.0.1"
 BYSTANDER = "bystander"  # a login that hears what the pit hears, for measuring it
 
 _BROKER = """\
@@ -111,9 +112,9 @@ class Floor:
 
 @asynccontextmanager
 async def open_floor(tables: Iterable[str], screen_port: int = 0) -> AsyncIterator[Floor]:
-    with TemporaryDirectory(prefix="pitwatch-rig-") as folder:
-        async with Broker(Path(folder), ["pit", "casino", BYSTANDER, *map(login_of, tables)]) as broker:
-            config = Path(folder, "pit.toml")
+    with work_folder() as folder:
+        async with Broker(folder, ["pit", "casino", BYSTANDER, *map(login_of, tables)]) as broker:
+            config = folder / "pit.toml"
             sections = ("[broker]", broker.section("pit")), ("[screen]", {"port": screen_port})
             config.write_text("\n".join(toml_section(*section) for section in sections))
             command = [pitwatch_command(), "pit", "--config", str(config), "--log-format", "json"]

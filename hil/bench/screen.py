@@ -7,7 +7,7 @@ from pathlib import Path
 
 import aiohttp
 
-from hil.bench.controller import Event, pitwatch_output
+from hil.product import Event, pitwatch_output
 
 PERSON, PROGRAM = "Demo supervisor", "Rig"
 

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 
-from hil.bench.controller import pitwatch_command
 from hil.bench.fitting import Link
 from hil.bench.table_files import CONFIG
+from hil.product import pitwatch_command
 from hil.wires.cable import Cable
 from hil.wires.pins import Header, MockHeader
 from hil.wires.pty import PtyCable

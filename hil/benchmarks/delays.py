@@ -6,18 +6,15 @@ from itertools import pairwise
 from math import inf
 
 from hil.acts import Stack
-from hil.bench.controller import Event
 from hil.benchmarks.recording import Recording
 from hil.emulators.chip_reader import visit_seconds
+from hil.product import Event
 from hil.simulation import Round
 
 SAME_ROUND = 1.0  # seconds between the first card and the `round_start` of a finding about its round
 ROUNDING = 0.001  # of a trace's times
-SENDERS = {
-    "card": "shoe",
-    "read": "reader",
-    "landed": "pins",
-}  # not `swept`, which counts only once its contact has settled
+# Not `swept`, which counts only once its contact has settled.
+SENDERS = {"card": "shoe", "read": "reader", "landed": "pins"}
 
 
 def payouts(played: Round) -> Iterator[tuple[int, Stack]]:

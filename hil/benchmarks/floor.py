@@ -15,8 +15,7 @@ from hil.bench.floor import BYSTANDER, Floor, login_of, open_floor
 from hil.bench.screen import open_stream, screen_token
 from hil.benchmarks.floor_script import write_script
 from hil.benchmarks.floor_tables import Sent, connect, play_tables
-from hil.benchmarks.recording import cpu_seconds, peak_megabytes
-from hil.benchmarks.table import percentile
+from hil.benchmarks.measures import cpu_seconds, peak_megabytes, percentile
 
 T = TypeVar("T")
 Arrivals = list[tuple[str, int, float]]  # an alert's table or login, its number, and when it came

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hil.acts import Land
-from hil.bench.controller import Event, pitwatch_output
+from hil.product import Event, check_output, json_lines, pitwatch_output
 from hil.simulation import Shift, play, trace_lines
+from hil.simulation.files import write_lines
 
 ROUNDS = 12
 SHIFT = Shift(players=7, fault_rate=0.5)  # far more mistakes than any dealer makes, so that there are alerts to time
@@ -34,9 +35,9 @@ async def write_script(folder: Path) -> Script:
     rounds = list(islice(play(SHIFT), ROUNDS))
     header, *lines = trace_lines(SHIFT, rounds)
     trace, journal = folder / "script.jsonl", folder / "script.journal"
-    trace.write_text("".join(json.dumps(line) + "\n" for line in (header, *lines)))
-    findings = _parsed(await pitwatch_output("check", "--json", trace, "--journal", journal, statuses=(0, 1)))
-    exported = _parsed(await pitwatch_output("journal", "export", journal))
+    write_lines(trace, [header, *lines])
+    findings = json_lines(await check_output(trace, "--journal", journal))
+    exported = json_lines(await pitwatch_output("journal", "export", journal))
     story = json.loads(await pitwatch_output("journal", "show", journal, "--json"))
     moments = {act.t for each in rounds for act in each.acts if not isinstance(act, Land)}
     moments |= {finding["t"] for finding in findings}
@@ -46,10 +47,6 @@ async def write_script(folder: Path) -> Script:
         for start, end in pairwise([0.0, *sorted(moments)])
     ]
     return Script(next(line for line in exported if line["type"] == "settings"), steps)
-
-
-def _parsed(output: str) -> list[Event]:
-    return [json.loads(line) for line in output.splitlines()]
 
 
 def _within(lines: list[Event], start: float, end: float) -> list[Event]:

@@ -19,9 +19,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 
-from hil.bench.controller import Event
-from hil.bench.floor import HOST, login_of
+from hil.bench.floor import login_of
 from hil.benchmarks.floor_script import Script
+from hil.product import Event
+from hil.wires.tcp import HOST
 
 SIGN_EVERY = 60
 PAGE = 100  # records

@@ -1,20 +1,19 @@
 """One table played through the wire, with everything timed."""
 
 import asyncio
-import json
-import os
 import time
 from collections.abc import AsyncIterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from hil.bench.bench import Bench, open_bench
-from hil.bench.controller import Event
 from hil.bench.fitting import Fitting
 from hil.bench.screen import events_in, open_stream, screen_token
 from hil.bench.shifts import play_rounds, rounds_within
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import TRACE, VirtualWiring
+from hil.benchmarks.measures import cpu_seconds, peak_megabytes
+from hil.product import Event, json_lines
 from hil.simulation import Round, Shift, chip_stock
 
 
@@ -47,7 +46,7 @@ async def record(shift: Shift, polling: str, seconds: float, keep_in: Path | Non
         cpu_share = (cpu_seconds(controller.pid) - cpu_before) / (time.monotonic() - began)
         peak = peak_megabytes(controller.pid)
         await controller.stop()
-        trace = [json.loads(line) for line in (bench.folder / TRACE).read_bytes().splitlines()]
+        trace = json_lines((bench.folder / TRACE).read_text(encoding="utf-8"))
     sent = {device: [moment - controller.origin for moment in moments] for device, moments in sent.items()}
     return Recording(rounds, trace, controller.events, pushed, sent, cpu_share, peak)
 
@@ -64,13 +63,3 @@ async def _time_arrivals(stream: AsyncIterable[bytes], origin: float, pushed: li
     async for event, data in events_in(stream):
         if event == "finding":
             pushed.append((time.monotonic() - origin, data))
-
-
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
-def peak_megabytes(pid: int) -> float:
-    kibibytes = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
-    return int(kibibytes) * 1024 / 1e6

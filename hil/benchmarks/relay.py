@@ -4,9 +4,8 @@ import asyncio
 import sys
 import time
 from contextlib import closing
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from hil.folders import work_folder
 from hil.wires.pty import PtyCable
 
 RELAY = """
@@ -23,8 +22,8 @@ INTERVAL = 0.25
 async def relay_delays(seconds: float) -> list[float]:
     screens: asyncio.Queue[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = asyncio.Queue()
     server = await asyncio.start_server(lambda *streams: screens.put_nowait(streams), "127.0.0.1", 0)
-    with TemporaryDirectory(prefix="pitwatch-rig-") as folder, closing(server):
-        cable = PtyCable(Path(folder) / "port")
+    with work_folder() as folder, closing(server):
+        cable = PtyCable(folder / "port")
         await cable.open()
         arguments = (cable.address["port"], str(server.sockets[0].getsockname()[1]))
         relay = await asyncio.create_subprocess_exec(sys.executable, "-c", RELAY, *arguments, start_new_session=True)

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from math import ceil, isfinite, nan
+from math import isfinite, nan
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from hil.benchmarks.delays import alert_delays, confirmation_delays, confirmation_floors, own_delays, verifications
+from hil.benchmarks.measures import percentile
 from hil.benchmarks.recording import Recording, record
 from hil.benchmarks.relay import relay_delays
 from hil.simulation import Shift
@@ -113,8 +114,3 @@ def _cost_figures(recordings: list[Recording]) -> list[Figure]:
 
 def _pooled(measure: Callable[[Recording], Iterable[float]], recordings: list[Recording]) -> list[float]:
     return [value for recording in recordings for value in measure(recording)]
-
-
-def percentile(values: list[float], percent: int) -> float:
-    """By nearest rank, which an infinite value does not upset."""
-    return sorted(values)[ceil(len(values) * percent / 100) - 1] if values else nan

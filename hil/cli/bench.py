@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from hil.benchmarks.table import Figure, measure_table
+from hil.cli._options import keep_option
 from hil.tasks import run_until_stopped
 
 
@@ -23,9 +24,7 @@ def bench() -> None:
     "--tables", type=click.IntRange(1, 8), default=2, show_default=True, help="How many of each of four kinds."
 )
 @click.option("--seed", type=int, default=1, show_default=True)
-@click.option(
-    "--keep", type=click.Path(file_okay=False, path_type=Path), help="Keep each table's trace in this folder."
-)
+@keep_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def table(seconds: int, tables: int, seed: int, keep: Path | None, as_json: bool) -> None:
     """Time payouts and alerts on full simulated tables, beside plain turn-taking and a bare relay."""

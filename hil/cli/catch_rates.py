@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from multiprocessing import Pool
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from signal import SIG_DFL, SIGINT, signal
 
 import click
 
-from hil.scoring import Score, score_trace
+from hil.cli._options import command_option, noise_option
+from hil.folders import work_folder
+from hil.scored_check import score_trace
+from hil.scoring import Score
 from hil.simulation import FAULTS, FIT_OUTS, HOUSES, Round, Shift, faults_for, play, write_trace
 
 FAULT_RATE = 0.5
@@ -16,15 +21,17 @@ FAULT_RATE = 0.5
 @click.command(context_settings={"show_default": True})
 @click.option("--each", type=click.IntRange(min=1), default=50, help="The fewest examples of each fault.")
 @click.option("--seed", default=Shift.seed, help="The same seed and options give the same shifts.")
-@click.option("--noise", type=click.FloatRange(0, 50), default=1.0, help="Multiplies the sensors' error rates.")
-@click.option("--command", default="", help="The check to run in place of `pitwatch check`.")
+@noise_option
+@command_option
 def catch_rates(each: int, seed: int, noise: float, command: str) -> None:
     """Print a Markdown table of how often each fit-out catches each kind of simulated fault."""
     rows: dict[str, list[str]] = {}
-    for shift in _shifts(seed):
-        rounds = list(_enough_rounds(shift, each))
-        scores = [_score(shift, rounds, fit_out, noise, command) for fit_out in FIT_OUTS]
-        rows |= {name: _row(name, shift, scores) for name in shift.only}
+    # Ctrl-C ends the workers without a traceback from each.
+    with work_folder() as folder, Pool(len(FIT_OUTS), signal, (SIGINT, SIG_DFL)) as pool:
+        for shift in _shifts(seed):
+            click.echo(f"Dealing and checking {shift.rules}", err=True)
+            scores = pool.map(partial(_score, folder, shift, each, noise, command), FIT_OUTS, chunksize=1)
+            rows |= {name: _row(name, shift, scores) for name in shift.only}
     header = ["fault", "what happens", *(f"`{fit_out}` caught (named)" for fit_out in FIT_OUTS)]
     for cells in [header, ["---"] * len(header), *(rows[name] for name in FAULTS)]:
         click.echo(f"| {' | '.join(cells)} |")
@@ -51,12 +58,10 @@ def _enough_rounds(shift: Shift, each: int) -> Iterator[Round]:
             return
 
 
-def _score(shift: Shift, rounds: list[Round], fit_out: str, noise: float, command: str) -> Score:
-    click.echo(f"Checking {len(rounds)} rounds of {shift.rules} on {fit_out}", err=True)
-    with TemporaryDirectory() as folder:
-        trace = Path(folder, "shift.jsonl.gz")
-        write_trace(trace, shift, rounds, fit_out, noise)
-        return score_trace(trace, command)[0]
+def _score(folder: Path, shift: Shift, each: int, noise: float, command: str, fit_out: str) -> Score:
+    trace = folder / f"{fit_out}.jsonl.gz"
+    write_trace(trace, shift, _enough_rounds(shift, each), fit_out, noise)
+    return score_trace(trace, command)[0]
 
 
 def _row(name: str, shift: Shift, scores: list[Score]) -> list[str]:

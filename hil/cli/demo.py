@@ -9,7 +9,6 @@ import click
 
 from hil.acts import Mistake
 from hil.bench.bench import Bench, open_bench
-from hil.bench.controller import Event
 from hil.bench.fitting import Fitting
 from hil.bench.floor import Floor, login_of, open_floor
 from hil.bench.screen import name_dealer, screen_link, screen_token
@@ -17,8 +16,10 @@ from hil.bench.table_files import TableSpec
 from hil.bench.wiring import VirtualWiring
 from hil.errors import RigError
 from hil.faults import Happening
+from hil.product import Event
 from hil.simulation import Shift, chip_stock, play
 from hil.tasks import run_until_stopped, side_by_side
+from hil.wires.tcp import HOST
 
 SHIFT = Shift(players=3, fault_rate=0.5, first_fault="dealer-hit-17")
 
@@ -37,7 +38,7 @@ def demo(port: int, tables: int) -> None:
 
 def _check_free(port: int) -> None:
     try:
-        socket.create_server(("127.0.0.1", port)).close()
+        socket.create_server((HOST, port)).close()
     except OSError as error:
         raise RigError(
             f"The pit screen cannot use port {port}: {os.strerror(error.errno or 0)}. "

@@ -6,6 +6,7 @@ from statistics import median
 
 import click
 
+from hil.cli._options import keep_option
 from hil.kills import kill_table
 from hil.tasks import run_until_stopped, side_by_side
 
@@ -14,7 +15,7 @@ from hil.tasks import run_until_stopped, side_by_side
 @click.option("--kills", "count", type=click.IntRange(1, 2000), default=500, show_default=True, help="In all.")
 @click.option("--tables", type=click.IntRange(1, 32), default=1, show_default=True, help="They share the kills.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Each further table takes the next one.")
-@click.option("--keep", type=click.Path(file_okay=False, path_type=Path), help="Keep each table's journal here.")
+@keep_option
 def kills(count: int, tables: int, seed: int, keep: Path | None) -> None:
     """Kill the controller at random moments of play. Exits 1 if anything that it had shown is lost or doubled."""
     shares = {seed + table: len(range(table, count, tables)) for table in range(min(tables, count))}

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +12,10 @@ from typing import TextIO
 
 import click
 
-from hil.bench.controller import ControllerError
 from hil.bench.physical import load_bench
 from hil.bench.wiring import VirtualWiring
-from hil.errors import RigError
+from hil.cli._options import keep_option
+from hil.errors import ProductError, RigError
 from hil.scenario.as_trace import play_as_trace
 from hil.scenario.junit import Result, junit_xml
 from hil.scenario.live import play_on_bench, play_on_physical_bench
@@ -33,7 +34,7 @@ BENCHES_PER_CORE = 4  # a virtual bench mostly waits
 @click.option("--bench", type=click.Path(path_type=Path), help="The file that describes a physical bench.")
 @click.option("--junit", type=click.File("w", "utf-8", lazy=False), help="Write the results here as JUnit XML.")
 @click.option("--jobs", type=click.IntRange(1, 64), help="How many to play at once.")
-@click.option("--keep", type=click.Path(file_okay=False, path_type=Path), help="Keep each one's trace in this folder.")
+@keep_option
 def run(
     scenarios: tuple[str, ...],
     mode: str | None,
@@ -51,6 +52,8 @@ def run(
     if (mode == "physical") != bool(bench):
         raise RigError("--mode physical and --bench FILE go together.")
     loaded = [load_scenario(path) for path in find_scenarios(scenarios)]
+    if keep and (twice := [name for name, count in Counter(each.name for each in loaded).items() if count > 1]):
+        raise RigError(f"--keep saves each scenario under its name, and more than one is called {twice[0]}.")
     at_once = 1 if bench else jobs or (os.cpu_count() or 1) * (BENCHES_PER_CORE if mode == "virtual" else 1)
     results = run_until_stopped(_play_all(loaded, _player(mode, bench), at_once, keep))
     if junit:
@@ -78,7 +81,7 @@ async def _play_all(scenarios: list[Scenario], player: Player, at_once: int, kee
             began = time.monotonic()
             try:
                 verdict = await player(scenario, keep / scenario.name if keep else None)
-            except ControllerError as error:
+            except ProductError as error:
                 verdict = Verdict(unexpected=[error.message])
             _show(result := Result(scenario.name, verdict, time.monotonic() - began))
             return result

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import click
 
-from hil.scoring import parsing_seconds, score_trace, share
+from hil.cli._options import command_option
+from hil.scored_check import parsing_seconds, score_trace
+from hil.scoring import share
 
 ROWS = {
     "honest_rounds": ("honest rounds", "{}"),
@@ -26,7 +28,7 @@ ROWS = {
 @click.argument("traces", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("-v", "--verbose", is_flag=True, help="List every false alert, miss and wrong result.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each trace.")
-@click.option("--command", default="", help="The check to run in place of `pitwatch check`.")
+@command_option
 def score(traces: tuple[Path, ...], verbose: bool, as_json: bool, command: str) -> None:
     """Score `pitwatch check` on traces that have a truth file beside them."""
     for trace in traces:

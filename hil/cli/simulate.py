@@ -7,17 +7,18 @@ from typing import Any
 
 import click
 
+from hil.cli._options import noise_option
 from hil.simulation import FIT_OUTS, HOUSES, Shift, play, truth_path, write_trace
 from hil.simulation.shift import BUSTED_SPLIT
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--rounds", type=click.IntRange(min=1), default=500, help="How many rounds to deal.")
+@click.option("--rounds", type=click.IntRange(1, 10_000_000), default=500, help="How many rounds to deal.")
 @click.option("--seed", default=Shift.seed, help="The same seed and options give the same files.")
 @click.option("--rules", type=click.Choice(list(HOUSES)), default=Shift.rules)
 @click.option("--fit-out", type=click.Choice(FIT_OUTS), default="full", help="Which sensors are fitted.")
-@click.option("--noise", type=click.FloatRange(0, 50), default=1.0, help="Multiplies the sensors' error rates.")
+@noise_option
 @click.option("--pace", default=Shift.pace, help="Multiplies how long things take.")
 @click.option("--fault-rate", default=0.25, help="The share of rounds with a mistake.")
 @click.option("--only", multiple=True, metavar="FAULT", help="Make only this mistake. May be repeated.")

@@ -1,29 +1,25 @@
 """`pitwatch-rig soak`."""
 
 import sys
-from math import isnan
 from pathlib import Path
 
 import click
 
+from hil.cli._options import NumberRange, keep_option
 from hil.soak import Report, soak_table
 from hil.tasks import run_until_stopped, side_by_side
 
 
 @click.command()
-@click.option("--minutes", type=click.FloatRange(0.1, 7 * 24 * 60), default=10, show_default=True)
+@click.option("--minutes", type=NumberRange(0.1, 7 * 24 * 60), default=10, show_default=True)
 @click.option("--tables", type=click.IntRange(1, 32), default=1, show_default=True, help="Played side by side.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Each further table takes the next one.")
 @click.option(
     "--fault-every", type=click.IntRange(1), default=45, show_default=True, help="Mean seconds between line faults."
 )
-@click.option(
-    "--keep", type=click.Path(file_okay=False, path_type=Path), help="Keep each table's trace in this folder."
-)
+@keep_option
 def soak(minutes: float, tables: int, seed: int, fault_every: int, keep: Path | None) -> None:
     """Play with random line faults, and compare the findings with what was done. Exits 1 if they differ."""
-    if isnan(minutes):
-        raise click.BadParameter("that is not a number.", param_hint="--minutes")
     seeds = range(seed, seed + tables)
     click.echo(f"Playing in real time for about {minutes:g} min, and at least one round.", err=True)
     jobs = (soak_table(each, minutes * 60, fault_every, keep / f"seed-{each}" if keep else None) for each in seeds)

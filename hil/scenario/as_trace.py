@@ -1,24 +1,22 @@
 """Plays a scenario with no devices: as the trace that its sensors would make, given to `pitwatch check`."""
 
-import asyncio
-import json
-from asyncio.subprocess import DEVNULL, PIPE
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import inf
 from operator import itemgetter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hil.acts import Act, Draw
-from hil.bench.controller import ControllerError, Event, pitwatch_command
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import TRACE
 from hil.emulators.chip_reader import SECONDS_TO_BOOT
 from hil.faults import UNTIL_MENDED, Fault, Happening
+from hil.folders import work_folder
+from hil.product import check_output, json_lines
 from hil.scenario.model import PATIENCE, Scenario
 from hil.scenario.verdict import HARDWARE_KINDS, Verdict, compare
 from hil.simulation import Round, trace_lines
+from hil.simulation.files import write_lines
 from hil.simulation.sensors import Line
 from hil.wires.cable import LATE_BY
 
@@ -26,20 +24,9 @@ OUTAGE_SECONDS = {"restart": SECONDS_TO_BOOT, "late": LATE_BY}
 
 
 async def play_as_trace(scenario: Scenario, keep_in: Path | None = None) -> Verdict:
-    with TemporaryDirectory(prefix="pitwatch-rig-") as scratch:
-        folder = keep_in or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / TRACE).write_text("".join(f"{json.dumps(line)}\n" for line in scenario_trace(scenario)))
-        return compare(scenario.expectations, await _check(folder / TRACE), unchecked=HARDWARE_KINDS)
-
-
-async def _check(trace: Path) -> list[Event]:
-    command = (pitwatch_command(), "check", str(trace), "--json")
-    process = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
-    findings, complaint = await process.communicate()
-    if process.returncode not in (0, 1) or b"Traceback" in complaint:
-        raise ControllerError(f"pitwatch check failed: {complaint.decode(errors='replace').strip()}")
-    return [json.loads(line) for line in findings.splitlines()]
+    with work_folder(keep_in) as folder:
+        write_lines(folder / TRACE, scenario_trace(scenario))
+        return compare(scenario.expectations, json_lines(await check_output(folder / TRACE)), unchecked=HARDWARE_KINDS)
 
 
 @dataclass(frozen=True)

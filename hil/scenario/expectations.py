@@ -26,7 +26,7 @@ def _correction(setup: Setup, code: str, box: str | None) -> Fields:
     return {"kind": "corrected", "code": code} | _on_box(setup, box)
 
 
-@EXPECTATIONS.sentence(r"expect <box> to (?:(win|lose) <money>|tie)", "expect box 1 to win $25")
+@EXPECTATIONS.sentence(r"expect <box> to (?:(win|lose) <money>|tie|push)", "expect box 1 to win $25")
 def _result(setup: Setup, box: str, way: str | None, amount: str | None) -> Fields:
     net = cents(amount) * (1 if way == "win" else -1) if amount else 0
     return {"kind": "result", "box": setup.box(box), "net": net}

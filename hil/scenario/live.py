@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hil.bench.bench import open_bench
 from hil.bench.controller import Controller
 from hil.bench.fitting import LAMP_PIN
 from hil.bench.physical import BenchFile, PhysicalWiring
 from hil.bench.wiring import Wiring
+from hil.folders import work_folder
 from hil.scenario.model import PATIENCE, Scenario
 from hil.scenario.verdict import Verdict, compare
 from hil.wires.adapter import Ask
@@ -42,8 +42,8 @@ async def play_on_physical_bench(scenario: Scenario, bench: BenchFile, ask: Ask,
 async def _prompt_a_dealer(scenario: Scenario, bench: BenchFile, ask: Ask) -> Verdict:
     settings = "; ".join(scenario.settings) or "the usual settings"
     await ask(f"{scenario.name}: clear the table and set the controller up ({settings})")
-    with TemporaryDirectory(prefix="pitwatch-rig-") as folder:
-        async with Controller(await bench.controller_command(Path(folder)), {}) as controller:
+    with work_folder() as folder:
+        async with Controller(await bench.controller_command(folder), {}) as controller:
 
             def verdict() -> Verdict:
                 controller.check_running()

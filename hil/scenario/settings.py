@@ -13,7 +13,7 @@ MOST_READERS = 4
 
 class Setup:
     def __init__(self) -> None:
-        self.shift = Shift(rules="qld-schedule-2", boxes=7, decks=6, min=1000, max=50_000, burn_cards=0)
+        self.shift = Shift(burn_cards=0)
         self.fitting = Fitting()
 
     def check(self) -> None:
@@ -74,10 +74,12 @@ def _burn_cards(setup: Setup, count: str) -> None:
     setup.shift = replace(setup.shift, burn_cards=int(count))
 
 
-@SETTINGS.sentence(r"limits ?: ?<money> to <money>", "limits: $10 to $500")
+@SETTINGS.sentence(r"limits ?: ?<money>(?: to | ?- ?)<money>", "limits: $10 to $500")
 def _limits(setup: Setup, least: str, most: str) -> None:
     if cents(least) > cents(most):
         raise ValueError("the minimum is above the maximum")
+    if cents(least) % (chip := setup.shift.smallest_chip) or cents(most) % chip:
+        raise ValueError(f"each limit must be a multiple of the smallest chip, ${chip / 100:.2f}")
     setup.shift = replace(setup.shift, min=cents(least), max=cents(most))
 
 

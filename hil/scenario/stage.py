@@ -2,15 +2,13 @@
 
 from typing import Literal
 
-from hil.acts import Draw, Land, Signal, Stack
+from hil.acts import Chips, Draw, Land, Signal, Stack
 from hil.faults import Fault, FaultName, Happening
 
 DENOMINATIONS = (100_000, 50_000, 10_000, 2500, 500, 250, 100, 50)
 BET, CARD, DEALER_CARD, CHIP_MOVE, BUTTON, HAND_ON_CABLE = 0.5, 0.8, 1.4, 1.8, 1.0, 0.5  # seconds that each takes
 SHOE_TO_BOX = 0.25
 BEFORE_THE_DEAL, BEFORE_THE_SWEEP, AFTER_THE_SWEEP = 2.5, 0.7, 4.0
-
-Chips = dict[str, int | None]
 
 
 class Stage:

@@ -71,6 +71,17 @@ def _pay(scene: Scene, box: str, insurance: str | None, amount: str) -> None:
     scene.stage.add(scene.spot(box, insurance), cents(amount))
 
 
+@STEPS.sentence(rf"pay <money> to <box>{INSURANCE}", "pay $25 to box 1")
+def _pay_to(scene: Scene, amount: str, box: str, insurance: str | None) -> None:
+    _pay(scene, box, insurance, amount)
+
+
+@STEPS.sentence(r"<box> stands", "box 1 stands")
+def _stand(scene: Scene, box: str) -> None:
+    """No sensor sees it."""
+    scene.setup.box(box)
+
+
 @STEPS.sentence(r"deal (.+)", "deal KS to box 1, 6H to the dealer")
 def _deal(scene: Scene, cards: str) -> None:
     for words in re.split(r" ?[,;] ?(?:and |then )?| and | then ", cards):
@@ -105,9 +116,9 @@ def _sweep(scene: Scene) -> None:
     scene.stage.sweep()
 
 
-@STEPS.sentence(r"wait (\d{1,9}(?:\.\d{1,3})?) ?(?:s|seconds?)", "wait 5 seconds")
-def _wait(scene: Scene, seconds: str) -> None:
-    scene.stage.wait(float(seconds))
+@STEPS.sentence(r"wait (\d{1,9}(?:\.\d{1,3})?) ?(?:s|secs?|seconds?|(mins?|minutes?))", "wait 5 seconds")
+def _wait(scene: Scene, count: str, minutes: str | None) -> None:
+    scene.stage.wait(float(count) * (60 if minutes else 1))
 
 
 def _fault(name: FaultName, kinds: tuple[str, ...], scene: Scene, words: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from hil.bench.controller import Event
+from hil.product import Event
 from hil.scenario.model import Expectation
 
 Outcome = dict[str, Any]

@@ -11,7 +11,7 @@ Subject = TypeVar("Subject")
 MOST_DOLLARS = 20_000
 SMALLEST_CHIP = 50
 SPELLINGS = str.maketrans(
-    {"\N{RIGHT SINGLE QUOTATION MARK}": "'", "♣": "c", "♦": "d", "♥": "h", "♠": "s", "\N{VARIATION SELECTOR-16}": None}
+    "\N{RIGHT SINGLE QUOTATION MARK}\N{NON-BREAKING HYPHEN}\N{EN DASH}♣♦♥♠", "'--cdhs", "\N{VARIATION SELECTOR-16}"
 )
 SLOTS = {
     "<box>": r"box ?(\d{1,3})",

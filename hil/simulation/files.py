@@ -2,15 +2,17 @@
 
 import gzip
 from collections.abc import Iterable, Iterator
-from io import BufferedWriter
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from msgspec.json import encode
+from msgspec.json import Encoder, encode
 
 from hil.errors import RigError
 from hil.simulation.sensors import Line, trace_lines
 from hil.simulation.shift import Round, Shift
+
+LINES_AT_ONCE = 1000  # one at a time, compressing them would take longer than the simulation
 
 
 def truth_path(trace: Path) -> Path:
@@ -28,20 +30,20 @@ def truth_line(played: Round) -> Line:
 
 
 def write_trace(path: Path, shift: Shift, rounds: Iterable[Round], fit_out: str = "full", noise: float = 1) -> None:
-    """Write the trace, with gzip if its name ends in `.gz`, and its truth file."""
+    """Write the trace and its truth file."""
     try:
-        with _create(path) as trace, truth_path(path).open("wb") as truth:
-            lines = trace_lines(shift, _recorded(rounds, truth), fit_out, noise)
-            trace.writelines(encode(line) + b"\n" for line in lines)
+        with truth_path(path).open("wb") as truth:
+            write_lines(path, trace_lines(shift, _recorded(rounds, truth), fit_out, noise))
     except OSError as error:
         raise RigError(f"cannot write {error.filename or path}: {error.strerror}") from error
 
 
-def _create(path: Path) -> IO[bytes]:
-    # Compressing a line at a time would take longer than the simulation.
-    return (
-        BufferedWriter(gzip.GzipFile(path, "wb", compresslevel=3, mtime=0)) if path.suffix == ".gz" else path.open("wb")
-    )
+def write_lines(path: Path, lines: Iterable[Line]) -> None:
+    """As JSON Lines, with gzip if the name ends in `.gz`."""
+    encoder, rest = Encoder(), iter(lines)
+    with gzip.GzipFile(path, "wb", compresslevel=3, mtime=0) if path.suffix == ".gz" else path.open("wb") as file:
+        while batch := encoder.encode_lines(islice(rest, LINES_AT_ONCE)):
+            file.write(batch)
 
 
 def _recorded(rounds: Iterable[Round], truth: IO[bytes]) -> Iterator[Round]:

@@ -7,11 +7,10 @@ from operator import itemgetter
 from random import Random
 from typing import Any
 
-from hil.acts import Act, DealerChange, Draw, Land, OneMoreRound, Signal, Stack
+from hil.acts import Act, Chips, DealerChange, Draw, Land, OneMoreRound, Signal, Stack
 from hil.simulation.shift import Round, Shift
 
 Line = dict[str, Any]
-Chips = dict[str, int | None]
 
 FIT_OUTS = ("full", "dealer", "bare")
 STARTED = "2027-01-01T20:00:00+10:00"
@@ -92,58 +91,52 @@ class ChipReader:
         self._noise = noise
         self._spots = [f"{box}.{kind}" for box in range(1, shift.boxes + 1) for kind in ("bet", "insurance")]
         self._stacks: dict[str, Chips] = {spot: {} for spot in self._spots}
-        self._reported = self._stacks.copy()
-        self._position = 0
-        self._rereading = False
-        self._clock = 0.0
-        self._begin_read()
 
     def lines(self, rounds: Iterable[Round]) -> Iterator[Line]:
-        swept = 0.0
-        for each in rounds:
-            swept = each.swept
-            for stack in (act for act in each.acts if isinstance(act, Stack)):
-                yield from self._read_until(stack.t)
-                self._stacks[stack.spot] = stack.chips
-        yield from self._read_until(swept + RUN_ON_SECONDS)
+        spots, stacks, random = self._spots, self._stacks, self._rng.random
+        reported, changes = stacks.copy(), _changes(rounds)
+        change: Stack | None = next(changes)
+        position, rereading, clock = 0, False, 0.0
+        while True:
+            spot = spots[position]
+            seconds = (READ_SECONDS + SECONDS_PER_CHIP * len(stacks[spot])) * (1 + READ_JITTER * random())
+            start, clock = clock, round(clock + seconds, 3)
+            instant = start + (clock - start) * random()  # of which the read is true
+            while change and change.t <= instant:
+                stacks[change.spot], change = change.chips, next(changes, None)
+            if not change:
+                return
+            chips, partial = self._inventory(position)
+            line = {"t": clock, "type": "read", "spot": spot, "start": start, "chips": chips}
+            yield line | {"partial": True} if partial else line
+            rereading = not rereading and chips != reported[spot]
+            reported[spot] = chips
+            if not rereading:
+                position = (position + 1) % len(spots)
 
-    def _read_until(self, t: float) -> Iterator[Line]:
-        while self._instant < t:
-            yield self._finish_read()
-            self._begin_read()
-
-    def _begin_read(self) -> None:
-        """Settle when this read will end, and the instant of which it will be true."""
-        chips = len(self._stacks[self._spots[self._position]])
-        seconds = (READ_SECONDS + SECONDS_PER_CHIP * chips) * (1 + READ_JITTER * self._rng.random())
-        self._start, self._clock = self._clock, round(self._clock + seconds, 3)
-        self._instant = self._start + (self._clock - self._start) * self._rng.random()
-
-    def _finish_read(self) -> Line:
-        spot = self._spots[self._position]
-        chips, partial = self._inventory(spot)
-        line = {"t": self._clock, "type": "read", "spot": spot, "start": self._start, "chips": chips}
-        if partial:
-            line["partial"] = True
-        self._rereading = not self._rereading and chips != self._reported[spot]
-        self._reported[spot] = chips
-        if not self._rereading:
-            self._position = (self._position + 1) % len(self._spots)
-        return line
-
-    def _inventory(self, spot: str) -> tuple[Chips, bool]:
+    def _inventory(self, position: int) -> tuple[Chips, bool]:
         random, noise = self._rng.random, self._noise
         partial = random() < PARTIAL_READ * noise
         if not partial and random() < EMPTY_READ * noise:
             return {}, False
         missed = 0.5 if partial else CHIP_MISSED * noise
-        chips = {uid: cents for uid, cents in self._stacks[spot].items() if random() >= missed}
+        stack = self._stacks[self._spots[position]]
+        chips = {uid: cents for uid, cents in stack.items() if random() >= missed} if stack else {}
         if random() < STRAY_CHIP * noise:
-            chips.update(self._stray())
+            chips.update(self._stray(position))
         return chips, partial
 
-    def _stray(self) -> Chips:
+    def _stray(self, position: int) -> Chips:
         """A chip from the same kind of spot on a neighbouring box, if there is one."""
-        index = self._position + self._rng.choice((-2, 2))
+        index = position + self._rng.choice((-2, 2))
         nearby = list(self._stacks[self._spots[index]].items()) if 0 <= index < len(self._spots) else []
         return dict(self._rng.sample(nearby, min(len(nearby), 1)))
+
+
+def _changes(rounds: Iterable[Round]) -> Iterator[Stack]:
+    """Each change of a stack, and last a change of nothing for the moment at which the reader stops."""
+    swept = 0.0
+    for each in rounds:
+        swept = each.swept
+        yield from (act for act in each.acts if isinstance(act, Stack))
+    yield Stack(swept + RUN_ON_SECONDS, "", {})

@@ -14,11 +14,11 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from hil.bench.bench import open_bench
-from hil.bench.controller import pitwatch_command
 from hil.bench.floor import INSTALL_MOSQUITTO, find_program
 from hil.bench.screen import screen_link
 from hil.bench.wiring import VirtualWiring
 from hil.benchmarks.table import PLAYERS
+from hil.product import pitwatch_command
 from hil.scenario.reading import find_scenarios, load_scenario
 from hil.simulation import Shift, play
 from hil.tasks import side_by_side

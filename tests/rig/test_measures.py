@@ -3,8 +3,8 @@ from math import inf
 
 from hil.acts import Mistake, Stack
 from hil.benchmarks.delays import alert_delays, confirmation_delays, own_delays, verifications
+from hil.benchmarks.measures import percentile
 from hil.benchmarks.recording import Recording
-from hil.benchmarks.table import percentile
 from hil.simulation import Round
 from hil.soak import LineFault, device_problems, fitting_for, score_rounds
 

@@ -56,6 +56,7 @@ def test_steps_become_acts(load):
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.upper(),
+        CLEAN.replace("-", "\N{EN DASH}").replace("box 1 insures", "box 1 stands\nbox 1 insures"),
         CLEAN.replace("\n", ".  # a remark: here\n\n\t"),
         CLEAN.replace(" ", "\N{NO-BREAK SPACE} ").replace("'", "\N{RIGHT SINGLE QUOTATION MARK}"),
         CLEAN.replace("10S", "T♠").replace("$", "").replace("the ", "").replace("1,0", "10"),
@@ -63,6 +64,18 @@ def test_steps_become_acts(load):
 )
 def test_a_file_as_people_type_it_means_the_same(load, typed):
     assert meaning(load(typed)) == meaning(load(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("pay $20 to box 1's insurance", "pay box 1's insurance $20"),
+        ("wait 1.5 minutes\nsweep", "wait 90 secs\nsweep"),
+        ("limits: $5-$100\nsweep\nexpect box 1 to push", "limits: $5 to $100\nsweep\nexpect box 1 to tie"),
+    ],
+)
+def test_two_ways_to_say_it_mean_the_same(load, one, other):
+    assert meaning(load(one)) == meaning(load(other))
 
 
 def test_taking_part_of_a_chip_gives_change(load):
@@ -81,6 +94,7 @@ def test_taking_part_of_a_chip_gives_change(load):
         ("box 1 bets $10\nbox 1 takes back $25", r"line 2: there is only \$10.00"),
         ("shuffle\nshoe: ssi", "line 2: a setting"),
         ("shoe: angel", "line 1: 'angel' is not one of: beetek"),
+        ("limits: $1 to $100", r"line 1: each limit must be a multiple of the smallest chip, \$2.50"),
         ("decks: 2", "line 1: decks must be"),
         ("reader 2 is unplugged", "line 1: 'reader 2' is not one of: reader 1"),
         ("fit-out: dealer\nbox 1's sensor sticks", "line 2: 'box 1 sensor' is not one of"),

@@ -68,9 +68,10 @@ def test_a_missing_truth_file_is_named(trace):
     assert (result.exit_code, "shift.truth.jsonl" in result.stderr) == (2, True)
 
 
-def test_a_refused_simulation_leaves_the_old_trace_alone(trace):
+@pytest.mark.parametrize("option", ["--only=nonsense", "--noise=nan"])
+def test_a_refused_simulation_leaves_the_old_trace_alone(trace, option):
     before = trace.read_bytes()
-    assert rig("simulate", trace, "--only", "nonsense").exit_code == 2
+    assert rig("simulate", trace, option).exit_code == 2
     assert trace.read_bytes() == before
 
 
