@@ -16,13 +16,13 @@ from controller.errors import InputError
 from controller.floor.remote import RemoteTable
 from controller.floor.settings import load_pit_config
 from controller.host.health import watch_host
+from controller.host.lifetime import stop_on_signal, work_until
 from controller.journal.store import InUseError, sole_writer
 from controller.mqtt import wire
 from controller.mqtt.connection import Connection
 from controller.mqtt.wire import DroppedError
 from controller.pit.floor import Floor
 from controller.pit.server import serve
-from controller.table.lifetime import stop_on_signal, work_until
 from drivers.observations import DeviceStatus
 
 KEEPALIVE = 2  # so that a broker which falls silent is missed within 5 s

@@ -11,6 +11,7 @@ import structlog
 
 from controller.errors import InputError
 from controller.host.health import watch_host
+from controller.host.lifetime import Chore, stop_on_signal, work_until
 from controller.journal.recovery import Resumption, clock_now
 from controller.pit.board import Board
 from controller.pit.floor import Floor
@@ -24,7 +25,6 @@ from controller.table.desk import TableDesk
 from controller.table.gpio_worker import GpioWorker
 from controller.table.hardware import barcodes_for, build_reader, build_shoe
 from controller.table.keeper import Keeper
-from controller.table.lifetime import Chore, stop_on_signal, work_until
 from controller.table.reader_worker import ReaderWorker
 from controller.table.recording import Recording, capture_name
 from controller.table.register_worker import RegisterWorker
