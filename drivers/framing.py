@@ -8,6 +8,8 @@ from msgspec import Struct
 
 T_co = TypeVar("T_co", covariant=True)
 
+PRINTABLE = re.compile(rb"[ -~]+")
+
 
 class Message(Struct, tag_field="type", frozen=True, omit_defaults=True):
     """Something that a device sent. Each type is also a line of `pitwatch decode`."""

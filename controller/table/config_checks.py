@@ -13,6 +13,7 @@ from controller.table.config import Config, ReaderSection, cents
 from controller.tomlfile import load_toml, suggest
 from controller.trace.lines import Table
 from drivers.gpio.pins import pin_factories
+from drivers.readers import feig, metratec
 
 Problems = Iterator[tuple[str, str]]  # the key, and what is wrong with it
 
@@ -114,9 +115,9 @@ def _antennas(key: str, reader: ReaderSection) -> Problems:
     if not ways:
         yield f"{key}.spots", 'expected at least one spot, such as "1.bet" = [1]'
     for spot, way in ways.items():
-        if reader.driver == "feig" and (len(way) > 3 or not all(1 <= channel <= 8 for channel in way)):
+        if reader.driver == "feig" and (len(way) > feig.LEVELS or not all(1 <= each <= feig.CHANNELS for each in way)):
             yield spot, f"expected up to three multiplexer channels, each from 1 to 8, found {list(way)}"
-        if reader.driver == "metratec" and (len(way) > 1 or not all(0 <= port <= 15 for port in way)):
+        if reader.driver == "metratec" and (len(way) > 1 or not all(0 <= port < metratec.ANTENNAS for port in way)):
             yield spot, f"expected one antenna number from 0 to 15, found {list(way)}"
         for other, longer in ways.items():
             if len(longer) > len(way) and longer[: len(way)] == way:

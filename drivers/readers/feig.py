@@ -10,6 +10,7 @@ from drivers.readers.reader import COMMAND_TIMEOUT, MOST_CHIPS, Antenna, Invento
 
 BAUD, PARITY = 38400, "E"
 USB_VENDOR = 0x0AB1
+CHANNELS, LEVELS = 8, 3  # of a multiplexer, and of a cascade of them
 
 _REST = 0.005  # the reader needs it after each reply
 _OK, _NO_TAG, _SCAN_MODE, _RF_WARNING, _MORE = 0x00, 0x01, 0x82, 0x84, 0x94

@@ -9,13 +9,14 @@ from drivers.readers.metratec_codec import Line, MetratecDecoder, request
 from drivers.readers.reader import COMMAND_TIMEOUT, Antenna, Inventory, Listener, detuned
 
 BAUD = 115200
+ANTENNAS = 16
 
 _UID = re.compile(r"[0-9A-F]{16}")
 _COUNT = re.compile(r"IVF ([0-9A-F]{1,3})")
 _UNFINISHED = ("CER", "RXE", "TOE", "FLE", "RDL", "TCE", "CLD")
 _ERRORS = ("ARH", "UCO", "UPA", "NOR", "NOS", "NRF", "CCE", "BOD", "BOF")
 _REFUSAL = "|".join(_ERRORS)
-_REVISION = r"[A-Z].* *\d{8}"
+_REVISION = r"[A-Z].*\d{8}$"
 
 
 class MetratecReader:

@@ -1,12 +1,8 @@
 """Metratec's ASCII protocol: lines that end in CR, each with a checksum once those are on."""
 
-import re
-
 from fastcrc import crc16
 
-from drivers.framing import Garbled, LineCutter, Message
-
-_PRINTABLE = re.compile(rb"[ -~]+")
+from drivers.framing import PRINTABLE, Garbled, LineCutter, Message
 
 
 class Line(Message, tag="line", frozen=True):
@@ -23,7 +19,7 @@ def request(text: str, *, checked: bool) -> bytes:
 
 
 def _decode(line: bytes | Garbled) -> Line | Garbled:
-    if isinstance(line, Garbled) or not _PRINTABLE.fullmatch(line):
+    if isinstance(line, Garbled) or not PRINTABLE.fullmatch(line):
         return Garbled()
     checked = line == _with_checksum(line[:-5])
     return Line((line[:-5] if checked else line).decode(), checked)

@@ -1,20 +1,16 @@
 """A barcode scanner in plain mode: a line for each scan."""
 
-import re
-
-from drivers.framing import Garbled, LineCutter
+from drivers.framing import PRINTABLE, Garbled, LineCutter
 from drivers.shoes.messages import Drawn, Scanned, ShoeMessage
 
 BAUD = 9600
-
-_PRINTABLE = re.compile(rb"[ -~]+")
 
 
 def read_scan(text: bytes) -> ShoeMessage:
     code = text.strip()
     if code == b"NR":
         return Drawn(None)
-    return Scanned(code.decode()) if _PRINTABLE.fullmatch(code) else Garbled()
+    return Scanned(code.decode()) if PRINTABLE.fullmatch(code) else Garbled()
 
 
 class BarcodeDecoder:

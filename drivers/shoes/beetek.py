@@ -3,6 +3,7 @@
 import re
 
 from drivers.framing import Garbled
+from drivers.observations import RANKS
 from drivers.shoes.messages import Drawn, Notice, ShoeMessage
 
 BAUD = 9600
@@ -48,7 +49,7 @@ def _meaning(piece: bytes) -> ShoeMessage:
     if card := _CARD.fullmatch(piece):
         return Drawn((card[1].replace(b"10", b"T") + card[2]).decode())
     if (card := _CHECKED_CARD.fullmatch(piece)) and sum(card[1]) % 256 == int(card[4], 16):
-        return Drawn("A23456789TJQK"[int(card[3], 16) - 1] + "HDCS"[int(card[2])])
+        return Drawn(RANKS[int(card[3], 16) - 1] + "HDCS"[int(card[2])])
     if _UNREAD.fullmatch(piece):
         return Drawn(None)
     if _DAMAGED_CARD.fullmatch(piece):

@@ -37,29 +37,24 @@ class SsiDecoder:
         self._framer = Framer(3, _measure, lambda frame: frame[-2:] == _check(frame[:-2]))
         self._last: tuple[int, bytes] | None = None
         self._continued = False
-        self._answers = b""
+        self.answers = b""  # what the host owes the scanner for the latest `feed` or `flush`
 
     def feed(self, data: bytes) -> list[ShoeMessage]:
-        self._answers = b""
+        self.answers = b""
         return [self._decode(frame) for frame in self._framer.feed(data)]
 
     def flush(self) -> list[ShoeMessage]:
-        self._answers = b""
+        self.answers = b""
         return [self._decode(frame) for frame in self._framer.flush()]
-
-    @property
-    def answers(self) -> bytes:
-        """What the host owes the scanner for the latest `feed` or `flush`."""
-        return self._answers
 
     def _decode(self, frame: bytes | Garbled) -> ShoeMessage:
         if isinstance(frame, Garbled):
-            self._answers += RESEND
+            self.answers += RESEND
             return frame
         opcode, status, data = frame[1], frame[3], frame[4:-2]
         if opcode in (_ACK, _NAK):
             return ACKED if opcode == _ACK else REFUSED
-        self._answers = self._answers.removesuffix(RESEND) + ACK
+        self.answers = self.answers.removesuffix(RESEND) + ACK
         return self._scan(status, data) if opcode == _SCAN else Notice(f"packet {opcode:02X}")
 
     def _scan(self, status: int, data: bytes) -> ShoeMessage:

@@ -134,6 +134,11 @@ def test_metratec_greets_a_reader_that_was_left_with_checksums_on():
     assert reader.link.sent[:2] == [b"BRK\r", b"BRK 9977\r"]
 
 
+def test_a_metratec_revision_with_a_spoilt_checksum_is_a_device_fault():
+    with pytest.raises(DeviceError):
+        MetratecReader(ScriptedLink(*GREETING[:2], b"QUASAR_MX      01000218 ABCD\r")).connect()
+
+
 def test_metratec_wakes_a_reader_that_does_not_answer():
     reader = MetratecReader(ScriptedLink(b"", b"GMO\r", *GREETING))
     with pytest.raises(DeviceError):
