@@ -37,7 +37,7 @@ class ReaderWorker:
         self._look_up, self._weights = look_up, weights
         self._schedule = Schedule(section.spots, strategy)
         self._unfinished = Counter[str]()
-        self._expected = Counter[str]()
+        self._expected = dict.fromkeys(section.spots, HUGE_STACK)  # a whole rack may lie there already
         self._damaged = 0
         self._warn_until = 0.0
 

@@ -19,6 +19,8 @@ class Recording:
             path.parent.mkdir(parents=True, exist_ok=True)
             _set_aside(path)
             self._descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+            if path.is_file():  # it may have been made beforehand, for all to read
+                os.fchmod(self._descriptor, 0o600)
         except OSError as error:
             raise InputError(f"{path}: cannot be written: {error.strerror}") from error
 

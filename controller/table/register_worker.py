@@ -14,6 +14,10 @@ from drivers.faults import DeviceError, Health, Outlet
 LOOK_EVERY = 0.5
 PAUSE = 0.0001  # long enough for a waiting thread to take the interpreter
 
+NO_CHIPS = DeviceError(
+    "it lists no chips, so every chip counts as unregistered", "Load the cage's list, or run `pitwatch enrol chips`."
+)
+
 log = structlog.get_logger()
 
 
@@ -28,7 +32,9 @@ class RegisterWorker:
         return self._register.get(uid)
 
     def serve(self, stop: Event) -> None:
-        if not self.health.failing:
+        if not self._register:
+            self.health.warn(NO_CHIPS)
+        elif not self.health.failing:
             self.health.ok()
         previous = self._loaded
         while not stop.wait(LOOK_EVERY):
@@ -44,7 +50,7 @@ class RegisterWorker:
     def _reload(self) -> None:
         try:
             register = load_cached(self._path, self._cache, pause=lambda: time.sleep(PAUSE))
-            if not register and self._register:
+            if not register:
                 raise InputError(f"{self._path}: it lists no chips")
         except InputError as error:
             raise DeviceError(str(error), "Mend the file. The last good register stays in use.") from error

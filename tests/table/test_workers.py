@@ -128,6 +128,15 @@ def test_the_register_reloads_and_outlasts_a_bad_edit(table, heard, monkeypatch)
         assert worker.look_up(uid(1)) == Chip(500)
 
 
+def test_an_empty_register_is_a_warning_until_it_is_filled(table, heard, monkeypatch):
+    monkeypatch.setattr(register_worker, "LOOK_EVERY", 0.02)
+    table.register.write_text("uid,value\n")
+    with running([RegisterWorker(table.register, table.folder / "cache", heard.outlet)]):
+        assert "no chips" in heard.next(DeviceStatus, ok=False, sources=()).problem
+        table.register.write_text(f"uid,value\n{uid(1)},5\n")
+        heard.next(DeviceStatus, ok=True)
+
+
 def test_gpio_is_missing_and_then_works(heard, monkeypatch):
     factory, installed = MockFactory(), {}
     monkeypatch.setattr(pins, "pin_factories", lambda: installed)
@@ -152,6 +161,14 @@ def test_a_bug_in_a_driver_is_a_device_fault(heard):
     worker = SimpleNamespace(health=Health(heard.outlet, "shoe", ("shoe",)), serve=lambda _: 1 / 0, close=list)
     with running([worker]):
         assert "ZeroDivisionError" in heard.next(DeviceStatus, ok=False, sources=("shoe",)).problem
+
+
+def test_a_recording_is_private_even_in_a_file_that_was_made_beforehand(tmp_path, heard):
+    path = tmp_path / "trace.jsonl"
+    path.touch()
+    path.chmod(0o644)
+    Recording(path, heard.outlet)
+    assert path.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_full_disk_stops_a_recording_and_nothing_else(heard):
