@@ -32,7 +32,7 @@ def count_stack(config_path: Path, idle: float) -> None:
             suppress(KeyboardInterrupt),
             click.progressbar(length=whole, show_pos=True, hidden=not sys.stderr.isatty(), file=sys.stderr) as bar,
         ):
-            while observation := inbox.take(idle if count.drawn else None):
+            while observation := inbox.take(idle if count.begun else None):
                 count.hear(observation)
                 bar.update(count.drawn - bar.pos)
     click.echo("\n".join(count.report()))

@@ -22,5 +22,6 @@ def decode(device: str, file: BufferedReader, codes: Path | None) -> None:
     FILE comes from `pitwatch run --capture` or any serial logger; - is standard input.
     """
     barcodes = load_barcodes(codes) if codes else {}
-    for line in decode_capture(device, iter(partial(file.read1, 2**16), b""), barcodes):
-        sys.stdout.buffer.write(msgspec.json.encode(line) + b"\n")
+    for lines in decode_capture(device, iter(partial(file.read1, 2**16), b""), barcodes):
+        sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(lines))
+        sys.stdout.buffer.flush()  # the bytes may be coming from a live port

@@ -14,12 +14,13 @@ COLOURS = {"ok": "green", "FIX": "red", "try": "yellow"}
 @click.command()
 @click.option("--config", "config_path", type=click.Path(path_type=Path), metavar="FILE", help="The table to test.")
 @click.option("--seconds", type=click.FloatRange(0.1), default=10, show_default=True, help="How long to watch it.")
-def doctor(config_path: Path | None, seconds: float) -> None:
+@click.option("--faces", is_flag=True, help="Name each card drawn. Never with a shoe in play: it shows burnt cards.")
+def doctor(config_path: Path | None, seconds: float, faces: bool) -> None:
     """Find devices, test a table's, and say what to fix.
 
     Stop the controller first. It exits with 1 when something needs fixing.
     """
-    checkup = Checkup(config_path, lambda news: click.echo(f"  {news}")) if config_path else None
+    checkup = Checkup(config_path, lambda news: click.echo(f"  {news}"), faces=faces) if config_path else None
     for heading, found in (("Serial ports", serial_ports()), ("USB readers", usb_readers())):
         click.secho(heading, bold=True)
         click.echo("\n".join(f"  {line}" for line in found or ["none found"]))

@@ -1,5 +1,6 @@
 """`pitwatch enrol`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -52,6 +53,8 @@ def cards(config_path: Path, cut: bool) -> None:
     if not shoe.codes:
         raise InputError(f"{config_path}: shoe.driver: a Bee-Tek shoe reads faces, so it has no barcodes to learn")
     path = Path(shoe.codes)
+    if not os.access(path.resolve().parent, os.W_OK):  # before the deck is scanned, and not after
+        raise InputError(f"{path}: cannot be written: its folder is missing, or closed to this user")
     known = barcodes_for(shoe) if path.exists() else {}
     new = enrolling.learn_barcodes(shoe, [*DECK, CUT] if cut else DECK, known, click.echo)
     enrolling.add_barcodes(path, new)

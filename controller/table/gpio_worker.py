@@ -59,15 +59,16 @@ class GpioWorker:
         self._debouncers: dict[int, Debouncer] = {}
         self._lamp: Lamp = "off"
         self._buzzed_at: float | None = None
+        self._chirps = True
 
     def show(self, lamp: Lamp) -> None:
         if lamp != self._lamp:
             self._lamp = lamp
             self._wake()
 
-    def buzz(self) -> None:
+    def buzz(self, *, chirps: bool = True) -> None:
         """One long sound, and then a chirp now and again until it is hushed."""
-        self._buzzed_at = self._outlet.clock()
+        self._buzzed_at, self._chirps = self._outlet.clock(), chirps
         self._wake()
 
     def hush(self) -> None:
@@ -127,7 +128,7 @@ class GpioWorker:
 
     def _sounds(self, now: float) -> bool:
         since = self._buzzed_at
-        return since is not None and (now - since < BUZZ or (now - since) % CHIRP_PERIOD < CHIRP)
+        return since is not None and (now - since < BUZZ or (self._chirps and (now - since) % CHIRP_PERIOD < CHIRP))
 
     def _report(self, pin: int, t: float, pulse: bool) -> None:
         if trouble := self._debouncers[pin].trouble:

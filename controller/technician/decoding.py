@@ -1,6 +1,8 @@
 """Turns captured bytes into lines that a person or `jq` can read."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import count
 
 from drivers.framing import Decoder, Message
 from drivers.readers import feig_codec
@@ -19,21 +21,27 @@ DECODERS: dict[str, Callable[[], Decoder[Message]]] = {
 }
 
 
-def decode_capture(device: str, chunks: Iterable[bytes], barcodes: Mapping[str, str]) -> Iterator[object]:
-    """A capture holds no times, so a card's `t` is its message's place in the file."""
-    for place, message in enumerate(_messages(DECODERS[device](), chunks)):
-        if isinstance(message, Drawn) or (isinstance(message, Scanned) and message.code in barcodes):
-            yield interpret(message, barcodes, float(place))
-        else:
-            yield _spelt_out(message) if isinstance(message, feig_codec.Reply) else message
+def decode_capture(device: str, chunks: Iterable[bytes], barcodes: Mapping[str, str]) -> Iterator[list[object]]:
+    """The lines that each chunk completes. A capture holds no times, so a card's `t` is its message's place."""
+    places = count(0.0)
+    for messages in _messages(DECODERS[device](), chunks):
+        yield [_line(message, barcodes, next(places)) for message in messages]
 
 
-def _messages(decoder: Decoder[Message], chunks: Iterable[bytes]) -> Iterator[Message]:
-    for chunk in chunks:
-        yield from decoder.feed(chunk)
-    yield from decoder.flush()
+def _messages(decoder: Decoder[Message], chunks: Iterable[bytes]) -> Iterator[Sequence[Message]]:
+    yield from map(decoder.feed, chunks)
+    yield decoder.flush()
 
 
+def _line(message: Message, barcodes: Mapping[str, str], t: float) -> object:
+    if isinstance(message, feig_codec.Reply):
+        return _spelt_out(message)
+    if isinstance(message, Drawn) or (isinstance(message, Scanned) and message.code in barcodes):
+        return interpret(message, barcodes, t)
+    return message
+
+
+@lru_cache(1024)  # a reader gives the same few replies over and over
 def _spelt_out(reply: feig_codec.Reply) -> dict[str, object]:
     uids = feig_codec.uids_in(reply.data) if reply.command == feig_codec.INVENTORY else None
     content = {"data": reply.data.hex(" ").upper()} if uids is None else {"uids": uids}

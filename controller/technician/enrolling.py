@@ -1,7 +1,7 @@
 """Learns chips from a stack on an antenna, and barcodes from one deck."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from controller.rules.payouts import dollars
 from controller.table.config import Config, ShoeSection
 from controller.table.hardware import build_reader, build_shoe
 from controller.table.reader_worker import ReaderWorker
-from controller.technician.listening import Inbox, refusal
+from controller.technician.listening import Inbox, Say, refusal
 from controller.tomlfile import suggest
 from drivers.faults import DeviceError
 from drivers.observations import DeviceStatus, Read
@@ -24,8 +24,6 @@ from drivers.shoes.ports import Shoe
 
 READS = 10
 STEADY, STRAY = 7, 2  # a chip in the stack is in at least this many reads, and a neighbour's in at most this many
-
-Say = Callable[[str], None]
 
 
 def read_stack(config: Config, spot: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Runs devices as the controller does, for a command that reads their observations in a plain loop."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 
@@ -9,6 +9,8 @@ from controller.errors import InputError
 from controller.table.workers import Worker, running
 from drivers.faults import DeviceError, Outlet
 from drivers.observations import DeviceStatus, Observation
+
+Say = Callable[[str], None]
 
 
 class Inbox:

@@ -1,7 +1,7 @@
 """Tells which device is behind each port: readers and SSI scanners answer, and a shoe speaks when a card is drawn."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from typing import Literal, NamedTuple
@@ -9,15 +9,13 @@ from typing import Literal, NamedTuple
 from controller.table.config import ReaderSection
 from controller.table.hardware import build_reader
 from controller.technician.discovery import usb_addresses, usb_serial_ports
-from controller.technician.listening import describe
+from controller.technician.listening import Say, describe
 from drivers.faults import DeviceError
 from drivers.links.streams import SerialLink
 from drivers.readers.reader import COMMAND_TIMEOUT, Listener
 from drivers.shoes import barcode, beetek, ssi
 from drivers.shoes.messages import Drawn, Scanned, ShoeMessage
 from drivers.shoes.ports import QUIET
-
-Say = Callable[[str], None]
 
 
 class Found(NamedTuple):
@@ -31,7 +29,7 @@ def find_devices(ports: list[str], seconds: float, say: Say) -> list[Found]:
     """Searches these ports, or with none given all that is on USB. A shoe is listened to for `seconds`."""
     found = [] if ports else _usb_readers(say)
     free = [port for port in ports or usb_serial_ports() if _opens(port, say)]
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor(len(free) or 1) as pool:
         found += filter(None, pool.map(_ask, free))
     for each in found:
         say(f"{each.address}: {each.model}")

@@ -19,6 +19,11 @@ class StackCount:
         return self._seen.total() + self._unread
 
     @property
+    def begun(self) -> bool:
+        """A fault may be a card too: one whose barcode is not known."""
+        return bool(self.drawn or self._faults)
+
+    @property
     def proved_whole(self) -> bool:
         return self._seen == self._whole and not self._unread and not self._faults
 

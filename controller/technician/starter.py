@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -9,13 +10,14 @@ from controller.errors import InputError
 from controller.registers import barcodes, chips
 from controller.registers.sheet import create_if_missing
 from controller.technician.probing import Found
+from controller.trace.lines import Boxes
+from drivers.readers import feig, metratec
 
 NO_SHOE = Found("beetek", "/dev/serial/by-id/THE-SHOE", "")
 NO_READER = Found("feig", "/dev/serial/by-id/THE-READER", "")
 
 _SPOTS = ("bet", "insurance")
-_CHANNELS = 8  # of a FEIG multiplexer
-MOST_BOXES = 8  # one Metratec reader has 16 antennas, and one FEIG multiplexer takes all bets
+MOST_BOXES: int = get_args(Boxes)[1].le
 
 
 def refuse_to_replace(path: Path) -> None:
@@ -30,9 +32,11 @@ def write_starter(path: Path, data: Path, found: list[Found], boxes: int) -> lis
     """Gives the devices that were not found. `data` is relative to the config, or absolute."""
     readers = [each for each in found if each.driver in ("feig", "metratec")]
     shoe = next((each for each in found if each not in readers), NO_SHOE)
-    wired = _wire(readers[: len(_SPOTS)] or [NO_READER], boxes)
-    unused = [each for each in found if each != shoe and each not in readers[: len(_SPOTS)]]
-    text = _render(shoe=shoe, readers=wired, unused=unused, boxes=boxes, data=data, stem=path.stem)
+    used = readers[: len(_SPOTS)] or [NO_READER]
+    if len(used) == 1 and used[0].driver == "metratec" and len(_SPOTS) * boxes > metratec.ANTENNAS:
+        used.append(NO_READER)
+    unused = [each for each in found if each != shoe and each not in used]
+    text = _render(shoe=shoe, readers=_wire(used, boxes), unused=unused, boxes=boxes, data=data, stem=path.stem)
     create_if_missing(path.parent / data / "chips.csv", chips.COLUMNS)
     if shoe.driver != "beetek":
         create_if_missing(path.parent / data / "barcodes.csv", barcodes.COLUMNS)
@@ -41,7 +45,7 @@ def write_starter(path: Path, data: Path, found: list[Found], boxes: int) -> lis
             file.write(text)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error
-    return ["shoe"] * (shoe is NO_SHOE) + ["chip reader"] * (not readers)
+    return ["shoe"] * (shoe is NO_SHOE) + ["chip reader"] * (NO_READER in used)
 
 
 def _wire(readers: list[Found], boxes: int) -> list[tuple[str, Found, dict[str, list[int]]]]:
@@ -52,9 +56,12 @@ def _wire(readers: list[Found], boxes: int) -> list[tuple[str, Found, dict[str, 
 
 
 def _ways(reader: Found, kinds: tuple[str, ...], boxes: int) -> dict[str, list[int]]:
-    spots = {f"{box}.{kind}": [group, box] for group, kind in enumerate(kinds, 1) for box in range(1, boxes + 1)}
-    if reader.driver == "feig" and len(spots) > _CHANNELS:
-        return spots
+    spots = {f"{box}.{kind}": (group, box) for group, kind in enumerate(kinds, 1) for box in range(1, boxes + 1)}
+    if reader.driver == "feig" and len(spots) > feig.CHANNELS:
+        # Each kind has a multiplexer behind the first. A ninth box takes the first one's spare channels.
+        return {
+            spot: [group, box] if box <= feig.CHANNELS else [len(kinds) + group] for spot, (group, box) in spots.items()
+        }
     return {spot: [number] for number, spot in enumerate(spots, 1 if reader.driver == "feig" else 0)}
 
 

@@ -1,5 +1,7 @@
 import json
+import os
 import signal
+import time
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +12,7 @@ from controller.technician.stack import DECK, StackCount
 from drivers.observations import Card, DeviceStatus
 from tests.drivers import frames
 from tests.drivers.frames import uid
+from tests.table.setting import Pitwatch
 
 
 def invoke(*arguments, typed=None):
@@ -33,6 +36,15 @@ def invoke(*arguments, typed=None):
 def test_decode(device, raw, expected):
     lines = map(json.loads, invoke("decode", device, "-", typed=raw).output.splitlines())
     assert all(part.items() <= line.items() for part, line in zip(expected, lines, strict=True))
+
+
+def test_decode_prints_a_live_ports_cards_as_they_come(tmp_path):
+    os.mkfifo(tmp_path / "port")
+    command = Pitwatch("decode", "beetek", tmp_path / "port")
+    with (tmp_path / "port").open("wb", buffering=0) as port:
+        port.write(b"[Game]<Card:4S>")
+        assert command.logs(type="card")["card"] == "4S"
+    assert command.finish()[0] == 0
 
 
 def test_decode_turns_barcodes_into_cards(tmp_path):
@@ -123,6 +135,52 @@ def test_a_count_claims_only_what_it_proves(cards, lost, verdict):
     assert verdict in count.report()[-1]
 
 
+def test_count_stack_ends_and_says_why_when_no_barcode_is_known(table):
+    table.edit('"beetek"', '"barcode"\ncodes = "barcodes.csv"')
+    (table.folder / "barcodes.csv").write_text("code,card\n")
+    command = table.start("count-stack", "--idle", 0.1)
+    command.says("Draw all 312 cards")
+    table.shoe.send(b"A01\r")
+    assert "not in the table of codes" in command.finish()[1]
+
+
+def test_enrol_refuses_a_folder_that_it_cannot_write_before_the_deck_is_scanned(table):
+    table.edit('"beetek"', '"barcode"\ncodes = "absent/barcodes.csv"')
+    result = invoke("enrol", "cards", "--config", table.config)
+    assert (result.exit_code, "cannot be written" in result.output, "Scan" in result.output) == (2, True, False)
+
+
+def test_enrol_waits_for_a_rack_that_takes_long_to_read(table, monkeypatch):
+    def slowly(request):
+        time.sleep(0.02 * (request[4] == 0xB0))
+        return table.feig(request)
+
+    monkeypatch.setattr("controller.table.reader_worker.PATIENCE", 0)
+    table.reader.answer, table.feig.channels[1] = slowly, [uid(n) for n in range(100, 200)]
+    assert "100 added" in enrol(table, "--value", 5, "--count", 100).output
+
+
+def test_doctor_finds_what_would_spoil_a_shift(table):
+    table.edit("[screen]", '[journal]\npath = "absent/table.journal"\n[screen]')
+    table.register.write_text("uid,value\n")
+    table.shoe.unplug()
+    table.feig.channels[1] = [uid(1), uid(2)]
+    command = table.start("doctor", "--seconds", 60, "--faces")
+    for news in ("shoe is not connected", "1.bet: 2 chips"):
+        command.says(news)
+    table.feig.channels[1] = []
+    table.shoe.plug()
+    command.says("shoe: connected")
+    table.shoe.send(b"<Card:4S><Alarm:E3 Card Not Read>")
+    for news in ("shoe: 4S", "could not read", "1.bet: empty"):
+        command.says(news)
+    command.process.send_signal(signal.SIGINT)
+    said = command.finish()[1]
+    for fault in ("chip register: it lists no chips", "journal: ", "shoe: 1 of 2 not read", "shoe (it came back)"):
+        assert f"FIX  {fault}" in said
+    assert "ok   1.bet: 2 chips" in said
+
+
 def test_doctor_shows_each_device_live_and_says_what_to_fix(table):
     table.edit("[screen]", '[gpio]\npin_factory = "mock"\nshuffle_button = 23\nlamp = 17\n[screen]')
     table.feig.channels = {1: [uid(1), uid(9)], 2: frames.feig_reply(0xB0, 0x84)}
@@ -130,9 +188,9 @@ def test_doctor_shows_each_device_live_and_says_what_to_fix(table):
     for news in ("shoe: connected", "GPIO: connected", "1.bet: 2 chips, $25, 1 unregistered", "antenna 1.insurance"):
         command.says(news)
     table.shoe.send(b"<Card:4S>")
-    command.says("shoe: 4S")
+    command.says("shoe: a card was read")
     command.process.send_signal(signal.SIGINT)
     status, said = command.finish()
-    assert status == 1
+    assert (status, "4S" in said) == (1, False)
     for result in ("ok   shoe: 1 drawn", "FIX  antenna 1.insurance", "try  shuffle button (GPIO 23)", "1 to fix"):
         assert result in said

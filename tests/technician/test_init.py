@@ -8,7 +8,7 @@ import pytest
 
 from controller.table.config_checks import load_config
 from controller.technician.probing import Found
-from controller.technician.starter import MOST_BOXES, write_starter
+from controller.technician.starter import write_starter
 from hil.emulators.chip_reader import Felt
 from hil.emulators.feig import FeigReader
 from hil.emulators.metratec import MetratecReader
@@ -56,7 +56,7 @@ def test_init_tells_the_devices_apart(tmp_path):
         assert ("the chip reader's port" in output) == (not readers)
 
 
-@pytest.mark.parametrize("boxes", [1, 4, 5, MOST_BOXES])
+@pytest.mark.parametrize("boxes", [1, 4, 5, 8, 9])
 @pytest.mark.parametrize("drivers", [[], ["feig"], ["metratec"], ["feig", "metratec", "feig"]])
 def test_the_config_loads_as_written_and_with_every_pin_fitted(tmp_path, boxes, drivers):
     path = tmp_path / "table.toml"
@@ -68,6 +68,14 @@ def test_the_config_loads_as_written_and_with_every_pin_fitted(tmp_path, boxes, 
     assert config.journal.path == str(tmp_path / "data/table.journal")
     path.write_text(re.sub(r"(?m)^# (\w+ = )", r"\1", path.read_text()))
     assert load_config(path).fit_out == "full"
+
+
+def test_nine_boxes_need_a_second_metratec_reader_and_no_fourth_multiplexer(tmp_path):
+    assert invoke("init", "--no-search", "--boxes", 9, tmp_path / "feig.toml").exit_code == 0
+    (reader,) = load_config(tmp_path / "feig.toml").readers
+    assert [reader.spots[spot] for spot in ("8.bet", "9.bet", "9.insurance")] == [(1, 8), (3,), (4,)]
+    missing = write_starter(tmp_path / "metratec.toml", Path(), [Found("metratec", "/dev/reader", "a reader")], 9)
+    assert missing == ["shoe", "chip reader"]
 
 
 def test_init_overwrites_nothing(tmp_path):
