@@ -23,7 +23,7 @@ from controller.journal.timeline import wall_at
 from controller.judge.findings import RoundResult, Unverified
 from controller.judge.timing import QUICKEST_SHUFFLE
 from controller.trace.lines import Action, Clock, Gap, LeadIn, Line, Settings, Table
-from drivers.observations import DeviceStatus
+from drivers.observations import RANKS, SUITS, DeviceStatus
 
 MOST_ALERTS = 200
 MOST_UNVERIFIED = 50
@@ -79,7 +79,8 @@ def resume(path: Path, settings: Settings) -> Resumption:
 
 
 def _recover(journal: Journal, wanted: Settings) -> Resumption:
-    past, stopped, checkpoint = recall(journal, inf), journal.span[1], journal.checkpoint()
+    stack = journal.settings_at(inf).table.decks * len(RANKS) * len(SUITS)  # any more, and a shuffle went unsignalled
+    past, stopped, checkpoint = recall(journal, inf, stack), journal.span[1], journal.checkpoint()
     settings, in_force = opening(journal, past.first)
     lines = [LeadIn(settings.t, stopped + 1e-5), *in_force, *past.lines]
     court, standing = Court(settings), journal.standing(past.first)

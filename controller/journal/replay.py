@@ -11,7 +11,7 @@ from controller.journal.reader import Journal
 from controller.journal.records import Record
 from controller.journal.timeline import wall_at
 from controller.trace.lines import Clock, LeadIn, Line, Settings, Table
-from drivers.observations import Read, Shuffle
+from drivers.observations import Card, Read, Shuffle
 
 BEFORE_THE_SHUFFLE = 120.0  # seconds in which the judge learns the stacks and finds the start of a round
 MOST_LINES = 60_000  # over an hour of play, which no shoe lasts
@@ -25,10 +25,14 @@ class Past(NamedTuple):
     whole_shoe: bool
 
 
-def recall(journal: Journal, t: float) -> Past:
-    """Back from the segment of `t` to before the shuffle, leaving out the middle of each idle spell."""
+def recall(journal: Journal, t: float, most_cards: float = inf) -> Past:
+    """Back from the segment of `t` to before the shuffle, leaving out the middle of each idle spell.
+
+    The shuffle is given up once more than `most_cards` lie after it.
+    """
     last = segment = journal.segment_at(t)
     runs: list[list[Line]] = []
+    cards = 0
     shuffled = min(t, journal.span[1]) if journal.settings_at(t).table.continuous_shuffler else -inf
     while True:
         runs.append(list(journal.lines(segment)))
@@ -36,7 +40,8 @@ def recall(journal: Journal, t: float) -> Past:
         shuffled = max([shuffled, *(line.t for line in events if isinstance(line, Shuffle))])
         enough = segment.t <= shuffled - BEFORE_THE_SHUFFLE or any(isinstance(line, Settings) for line in events)
         earlier = None if enough else _earlier(journal, segment, skip_idle=not events and segment is not last)
-        if earlier is None or sum(map(len, runs)) >= MOST_LINES:
+        cards += sum(isinstance(line, Card) for line in events)
+        if earlier is None or sum(map(len, runs)) >= MOST_LINES or (cards > most_cards and shuffled == -inf):
             return Past(segment, list(chain(*reversed(runs))), earlier is None or shuffled > -inf)
         segment = earlier
 

@@ -121,6 +121,15 @@ def test_a_shoe_too_long_to_go_over_is_owned_up_to(path, monkeypatch):
     assert any("record of this shoe" in finding.get("message", "") for finding in findings)
 
 
+def test_recovery_goes_over_little_more_than_a_stack_when_shuffles_go_unsignalled(path):
+    settings, lines = simulated(rounds=60, decks=5, dealer_rounds=10)
+    with Run(path, settings) as run:
+        run.play([line for line in lines if not isinstance(line, Shuffle)])
+    resumed = resume(path, settings)
+    replayed, dealt = (sum(isinstance(line, Card) for line in each) for each in (resumed.trace, lines))
+    assert (resumed.whole_shoe, 260 < replayed < 400 < dealt) == (False, True)
+
+
 @pytest.mark.parametrize(("clock_moved", "gap"), [(-9999, 10), (500, 500)])
 def test_time_rises_across_a_reboot_whatever_the_clock_says(path, monkeypatch, clock_moved, gap):
     settings, _ = simulated()
