@@ -34,7 +34,7 @@ class Report:
     def hear(self, line: Line, findings: Sequence[Finding]) -> Iterator[str]:
         """What there is to say after a line. A read with no findings may be left out."""
         if isinstance(line, LeadIn):
-            self._heading_due = max(line.t, line.until)
+            self._heading_due = max(self._heading_due or line.t, line.until)
         elif self._heading_due is not None and (findings or line.t > self._heading_due):
             yield self._heading(self._heading_due)
         yield from filter(None, map(self._add, findings))

@@ -159,9 +159,9 @@ SECTIONS: dict[str, Callable[[Summary], Section]] = {
     "warnings": _warnings,
     "payouts": _payouts,
     "doubts": _doubts,
-    "overrides": _overrides,
     "unmonitored": _unmonitored,
     "lapses": _lapses,
+    "overrides": _overrides,
     "violations": _violations,
 }
 _LISTS = ("lapses", "violations")
