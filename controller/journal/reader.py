@@ -3,11 +3,12 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import cached_property, reduce
 from heapq import merge
 from math import inf
+from operator import or_
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,7 +31,6 @@ _FACTS = "SELECT seq, kind, t, body, hash FROM facts"
 _BATCHES = f"SELECT seq, '{BATCH}', t, body, hash FROM batches"
 _ALERTS = kind_of(Violation), kind_of(Warned)
 _decode_entry = msgspec.json.Decoder(Entry).decode
-_decode_line: Callable[[bytes], Any] = msgspec.json.Decoder(Line).decode
 
 
 class DamagedError(InputError):
@@ -85,8 +85,8 @@ class Journal:
         """The first and last `t` that it covers."""
         first, checkpoint = self.segment_at(-inf), self.checkpoint()
         kept_from = checkpoint.kept_from if first.seq >= checkpoint.first else None  # the pit's copy is not pruned
-        batches = self.db.execute("SELECT t FROM batches ORDER BY seq DESC LIMIT 1").fetchone() or ()
-        return first.t if kept_from is None else kept_from, max([checkpoint.t, *batches])
+        last = self._one(f"{_BATCHES} ORDER BY seq DESC") or checkpoint
+        return first.t if kept_from is None else kept_from, max(checkpoint.t, last.t)
 
     def settings_at(self, t: float) -> Settings:
         segment = self.segment_at(t)
@@ -102,7 +102,7 @@ class Journal:
         self, *types: type[L], since: float = -inf, until: float = inf, newest_first: bool = False
     ) -> Iterator[L]:
         """Staff actions, and `DeviceStatus`, `Gap`, `Clock`, `Settings` and `Shuffle` lines."""
-        return map(_decode_line, self._bodies(types, since, until, newest_first))
+        return map(msgspec.json.Decoder(reduce(or_, types)).decode, self._bodies(types, since, until, newest_first))
 
     def records(self, after: int = 0, before: int = LAST_SEQ) -> Iterator[Record]:
         """Everything, in the order of the chain."""
@@ -111,7 +111,8 @@ class Journal:
         return map(Record._make, self.db.execute(query, {"after": after, "before": before}))
 
     def record(self, seq: int) -> Record | None:
-        return next(self.records(seq - 1, seq + 1), None) if 0 < seq < LAST_SEQ else None
+        query = f"{_FACTS} WHERE seq = ? UNION ALL {_BATCHES} WHERE seq = ?"
+        return self._one(query, seq, seq) if 0 < seq < LAST_SEQ else None
 
     def alert(self, number: int) -> Entry | None:
         """The violation or warning with this number, unless it has been pruned."""
@@ -165,13 +166,14 @@ class Journal:
 
     def _bodies(self, types: tuple[type[Any], ...], since: float, until: float, newest_first: bool) -> Iterator[bytes]:
         order = "t DESC, seq DESC" if newest_first else "t, seq"
-        query = f"SELECT t, seq, body FROM facts WHERE kind = ? AND t >= ? AND t < ? ORDER BY {order}"
+        body = "CAST(ifnull(body, '') AS BLOB)"  # damage can leave any type in any column
+        query = f"SELECT t, seq, {body} FROM facts WHERE kind = ? AND t >= ? AND t < ? ORDER BY {order}"
         cursors = [self.db.execute(query, (kind_of(each), since, until)) for each in types]
         return (row[2] for row in merge(*cursors, reverse=newest_first))
 
     def _one(self, query: str, *values: object) -> Record | None:
         row = self.db.execute(f"{query} LIMIT 1", values).fetchone()
-        return Record(*row) if row else None
+        return msgspec.convert(row, Record) if row else None
 
     def _needed(self, record: Record | None) -> Record:
         if record is None:

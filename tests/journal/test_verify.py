@@ -136,3 +136,20 @@ def test_files_that_are_no_journal_get_a_plain_answer(journal):
         for command in ("export", "show"):
             result = pitwatch("journal", command, file)
             assert (result.exit_code, file.name in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "UPDATE facts SET body = NULL WHERE kind = 'round'",
+        "UPDATE facts SET body = 5 WHERE kind = 'checkpoint'",
+        "UPDATE facts SET t = NULL WHERE kind = 'segment'",
+        "UPDATE facts SET kind = 'clock' WHERE kind = 'shuffle'",
+        "UPDATE batches SET t = x'00'",
+    ],
+)
+def test_a_record_of_the_wrong_type_is_called_damage(journal, edit):
+    sql(journal, edit)
+    for command in (["report"], ["journal", "show"]):
+        result = pitwatch(*command, journal)
+        assert (result.exit_code, "damaged" in result.stderr) == (2, True)
