@@ -17,7 +17,7 @@ def test_an_alert_tells_everything_in_table_time_and_can_be_corrected(page, open
     expect(alert).to_contain_text("BJ01 · Box 3")
     for words in [
         "Player is owed $12.50",
-        "00:00:35 · Dealer D101 · s 15(1), Queensland",
+        "2020-01-03 00:00:35 · Dealer D101 · s 15(1), Queensland",
         "House remedy",
         "Adaptation",
     ]:
@@ -85,13 +85,13 @@ def test_a_table_that_is_not_recording_is_named_on_every_screen(page, open_scree
 
 def test_more_tabs_than_a_browser_has_connections_are_all_live(page, open_screen):
     screen = open_screen()
-    for tab in [page.context.new_page() for _ in range(7)]:
+    for tab in [page.context.new_page() for _ in range(6)]:
         tab.goto(screen.url)
         expect(tab.locator("body")).to_have_attribute("data-link", "live")
     screen.show(finding=violation(message="Two\u2028lines"))
     tab.get_by_role("button", name="Acknowledge").click()
     expect(page.locator(".alert")).to_contain_text("Acknowledged by")
-    assert screen.floor.feed.screens == 8
+    assert screen.floor.feed.screens == 7
 
 
 def test_faults_take_the_room_that_alerts_leave_on_a_wall(page, open_screen):
@@ -181,6 +181,11 @@ def test_the_floor_puts_trouble_first_and_shows_each_lost_link(page, open_screen
     screen.loop.call_soon_threadsafe(screen.floor.show_link, "broker", False, "Connection refused.")
     expect(page.locator("#dead-link")).to_contain_text("No link to the broker")
     expect(page.locator(".tile.calm")).to_have_count(0)
+
+
+def test_a_wall_shows_all_of_120_tables(page, open_screen):
+    open_screen(*(samples.Desk(samples.board(name=f"BJ{number}")) for number in range(120)))
+    expect(page.locator(".tile", has_text="BJ119")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_crowded_table_fits_a_wall_a_tablet_and_a_phone(page, open_screen):

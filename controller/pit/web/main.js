@@ -26,6 +26,7 @@ function navigate() {
   route = { name, values: Object.fromEntries(new URLSearchParams(search)) };
   screen?.leave?.();
   screen = null;
+  scrollTo(0, 0);
   follow(name === "table" ? route.values.table : undefined);
   if (connected !== undefined) draw();
 }

@@ -33,7 +33,10 @@ export const FORMS = {
   },
   void_round: {
     label: "Void round",
-    hint: () => "Nothing more in the round now in play is judged. This cannot be undone.",
+    hint: ({ view }) =>
+      typeof view?.round_start === "number"
+        ? "Nothing more in the round now in play is judged. This cannot be undone."
+        : "No round is on the layout, so there is nothing to void.",
     read: (_, { view }) => ({ round_start: view?.round_start ?? null }),
   },
   one_more_round: {

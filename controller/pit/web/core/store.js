@@ -44,6 +44,8 @@ function newTable(id) {
 
 function keepAlert(table, alert) {
   table.alerts.set(alert.id, alert);
+  table.ranked = null;
+  if (alert.state !== "resolved") return;
   const resolved = [...table.alerts.values()].filter((each) => each.state === "resolved");
   resolved.sort((a, b) => a.resolved.t - b.resolved.t);
   for (const { id } of resolved.slice(0, -next.kept.resolved)) table.alerts.delete(id);
@@ -57,11 +59,14 @@ export function allTables() {
   return [...state.tables.values()].sort((a, b) => byName(a.id, b.id));
 }
 
-/** The most pressing first, and of equals the newest, whose cards may still be on the felt. */
-export function alertsOf(...tables) {
-  const when = (alert) => state.tables.get(alert.table).origin + alert.t;
-  const alerts = tables.flatMap((table) => [...table.alerts.values()]);
-  return alerts.sort((a, b) => priority(a) - priority(b) || when(b) - when(a) || b.id - a.id);
+export function alertsOf(table) {
+  return (table.ranked ??= mostPressingFirst([...table.alerts.values()]));
+}
+
+/** Of equals the newest, whose cards may still be on the felt. */
+export function mostPressingFirst(alerts) {
+  const keyed = alerts.map((alert) => ({ alert, rank: priority(alert), when: state.tables.get(alert.table).origin + alert.t }));
+  return keyed.sort((a, b) => a.rank - b.rank || b.when - a.when || b.alert.id - a.alert.id).map(({ alert }) => alert);
 }
 
 function priority(alert) {

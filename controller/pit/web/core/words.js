@@ -7,13 +7,19 @@ export function money(cents) {
 }
 
 /** What the table's own wall clock showed at `t`, whatever the browser's time zone and any later step. */
-export function localTime({ clocks }, t) {
+function localTime({ clocks }, t) {
   const { local_start } = clocks.findLast((clock) => clock.t <= t) ?? clocks[0];
   return new Date((local_start + t) * 1000).toISOString();
 }
 
+/** With its date, unless that is today's. */
 export function clockTime(table, t) {
-  return timeOf(localTime(table, t));
+  const time = localTime(table, t);
+  return dateOf(time) === today(table) ? timeOf(time) : `${dateOf(time)} ${timeOf(time)}`;
+}
+
+export function today(table) {
+  return dateOf(localTime(table, table.now));
 }
 
 export function timeOf(iso) {
@@ -28,7 +34,8 @@ export function ago(table, t) {
   const seconds = Math.max(0, Math.floor(table.now - t));
   if (seconds < 60) return `${seconds} s ago`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min ago`;
-  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min ago`;
+  if (seconds < 86_400) return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min ago`;
+  return `${counted(Math.floor(seconds / 86_400), "day")} ago`;
 }
 
 export function counted(count, noun) {

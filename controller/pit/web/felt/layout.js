@@ -11,10 +11,12 @@ const BOX_ROOM = { x: 0, foot: 326, width: 172, height: 316, maxScale: 1.1 };
 const DEALER_ROOM = { x: 0, foot: 232, width: 440, height: 226, maxScale: 1.35 };
 const NO_HAND = { cards: [] };
 
-export function createLayout(boxCount) {
+/** A phone leaves out the `idle` boxes. */
+export function createLayout(boxCount, idle = []) {
   const dealer = svg("svg", { class: "dealer", viewBox: "-230 0 460 232", "aria-label": "Dealer's hand" });
   const showDealer = redrawing(dealer, drawDealer);
   const boxes = Array.from({ length: boxCount }, (_, i) => createBox(i + 1, boxCount));
+  for (const { number, element } of boxes) element.classList.toggle("idle", idle.includes(number));
   const element = html("div", "layout", drawFelt(), dealer, boxes.map((box) => box.element));
 
   /** `flagged` lists the boxes with a violation in this round, and `lost` the sources that are not being read. */

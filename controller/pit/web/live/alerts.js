@@ -4,7 +4,7 @@ import { answerButtons } from "../actions/buttons.js";
 import { button, classes, html, keyedList, link, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { isCalling, isRecent, isStanding, state } from "../core/store.js";
-import { ago, citation, clockTime, deed, owed } from "../core/words.js";
+import { ago, citation, clockTime, deed, owed, today } from "../core/words.js";
 import { fetchAhead, roundPlace } from "../review/stories.js";
 
 const UNFOLDED = 2; // how many of the most pressing show in full without a tap
@@ -36,7 +36,7 @@ export function createAlerts() {
 }
 
 function keyOf(alert) {
-  return [alert.table, alert.id, alert.t, alert.state, alert.correction?.id, state.me?.role].join(" ");
+  return [alert.table, alert.id, alert.t, alert.state, alert.correction?.id, state.me?.role, today(state.tables.get(alert.table))].join(" ");
 }
 
 function kindOf(alert) {
@@ -51,7 +51,10 @@ function alertRow(alert) {
   const element = html("details", classes("alert", kindOf(alert)), summary, detail);
   Object.assign(element.dataset, { code: alert.code, state: alert.state });
   let tapped = false;
-  summary.addEventListener("click", () => (tapped = true));
+  summary.addEventListener("click", () => {
+    tapped = true;
+    if (!element.open) fetchAhead(alert);
+  });
 
   function refresh(_, rank) {
     const table = state.tables.get(alert.table);
@@ -59,7 +62,7 @@ function alertRow(alert) {
     element.classList.toggle("calling", isCalling(alert));
     element.classList.toggle("recent", isCalling(alert) && isRecent(table, alert));
     if (!tapped) element.open = rank < UNFOLDED && alert.state !== "resolved";
-    if (element.open && state.me?.role !== "display" && !document.hidden) fetchAhead(alert);
+    if (rank < UNFOLDED && element.open && state.me?.role !== "display" && !document.hidden) fetchAhead(alert);
   }
 
   return { element, refresh };

@@ -1,5 +1,6 @@
 // What every screen has above it: the way around, alerts elsewhere, sound, and the banner for a lost link.
 
+import { tellRefusal } from "../actions/dialog.js";
 import { place, request } from "../core/api.js";
 import { button, classes, html, link, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
@@ -14,7 +15,7 @@ let lostBefore = 0;
 /** `connected` is whether this page hears its server, and `screen` is the one in view. */
 export function updateBar(connected, screen, route) {
   const tables = allTables();
-  const calling = alertsOf(...tables).filter(isCalling);
+  const calling = tables.flatMap(alertsOf).filter(isCalling);
   const outage = connected ? outageBeyond(screen?.table) : ownOutage(tables);
   const lost = connected ? tables.filter((table) => isCutOff(table) || isUnrecorded(table)).length : Infinity;
   const elsewhere = route === "" ? [] : calling.filter(({ table }) => table !== screen?.table?.id);
@@ -69,7 +70,6 @@ function drawUnrecorded(ids) {
   return html("p", "server-fault unrecorded", icon("fault"), html("span", "", html("b", "", `NOT RECORDING: ${ids.join(", ")}. `), advice));
 }
 
-async function signOut() {
-  await request("DELETE", "api/session");
-  location.replace("sign-in");
+function signOut() {
+  request("DELETE", "api/session").then(() => location.replace("sign-in"), tellRefusal);
 }

@@ -3,12 +3,13 @@
 import { place } from "../core/api.js";
 import { html, keyedList, link, part, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { alertsOf, allTables, faultsOf, state } from "../core/store.js";
+import { alertsOf, allTables, faultsOf, mostPressingFirst, state } from "../core/store.js";
 import { counted, money } from "../core/words.js";
 import { createAlerts } from "./alerts.js";
 import { WORST_FIRST, statusOf } from "./status.js";
 
 const ROOMY = 16; // the most tables whose tiles have room for detail
+const MOST_COLUMNS = 13;
 const TALLIES = { violation: "a violation", cut: "no link", fault: "a fault", warning: "a warning" };
 
 export function createFloorScreen() {
@@ -22,13 +23,17 @@ export function createFloorScreen() {
     const tables = allTables();
     const tiles = tables.map(tileOf).sort((a, b) => WORST_FIRST.indexOf(a.kind) - WORST_FIRST.indexOf(b.kind));
     grid.classList.toggle("dense", tiles.length > ROOMY);
-    grid.style.setProperty("--columns", Math.min(10, Math.max(2, Math.ceil(Math.sqrt(tiles.length)))));
+    grid.style.setProperty("--columns", columnsFor(tiles.length));
     showTiles(tiles);
     heading.refresh(tiles);
-    alerts.update(alertsOf(...tables).filter((alert) => alert.state !== "resolved"));
+    alerts.update(mostPressingFirst(tables.flatMap(alertsOf).filter((alert) => alert.state !== "resolved")));
   }
 
   return { element, update, title: "Floor" };
+}
+
+function columnsFor(count) {
+  return Math.min(MOST_COLUMNS, Math.max(2, Math.ceil(Math.sqrt(count > ROOMY ? count * 1.3 : count))));
 }
 
 function tileOf(table) {

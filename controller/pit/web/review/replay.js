@@ -38,7 +38,7 @@ function drawAnswers(alert) {
 function drawReplay(story, finding, answers, reader) {
   const { steps } = story;
   const moment = steps.findIndex(({ entry }) => entry?.id === finding);
-  const layout = createLayout(story.boxes);
+  const layout = createLayout(story.boxes, idleBoxes(steps));
   const [readings, stages] = [html("dl", "readings"), html("ol", "steps")];
   const [showReadings, showStages] = [redrawing(readings, drawReadings), redrawing(stages, drawSteps)];
   const rows = steps.map((step, i) => drawStep(step, steps[moment]?.evidence.includes(i), () => go(i)));
@@ -58,9 +58,15 @@ function drawReplay(story, finding, answers, reader) {
     showStages(steps[at].view.step);
     showReadings({ Dealer: story.dealer || "Not named", Step: `${at + 1} of ${steps.length}`, "Table time": clock(steps[at]) });
     rows.forEach((row, i) => row.classList.toggle("current", i === at));
-    requestAnimationFrame(() => (list.scrollTop = rows[at].offsetTop - (list.clientHeight - rows[at].clientHeight) / 2));
+    centre();
   }
 
+  function centre() {
+    const row = rows[slider.valueAsNumber];
+    list.scrollTop = row.offsetTop - Math.max(0, list.clientHeight - row.clientHeight) / 2;
+  }
+
+  new ResizeObserver(centre).observe(list); // when it first appears, too
   slider.oninput = () => move(0);
   document.onkeydown = ({ key, target }) => {
     if (key in MOVES && !target.closest("input, dialog")) move(MOVES[key]);
@@ -108,6 +114,12 @@ function breachedBoxes(steps) {
   const findings = steps.flatMap(({ entry }) => entry?.finding ?? []);
   const mended = (breach) => findings.some(({ kind, code, box }) => kind === "corrected" && code === breach.code && box === breach.box);
   return findings.filter((each) => each.kind === "violation" && !mended(each)).map(({ box }) => box);
+}
+
+function idleBoxes(steps) {
+  const boxes = steps.flatMap(({ view }) => view.boxes);
+  const used = boxes.filter(({ chips, insurance, hands }) => chips || insurance || hands.length).map(({ box }) => box);
+  return boxes.map(({ box }) => box).filter((box) => !used.includes(box));
 }
 
 function fullestView({ steps, start }) {

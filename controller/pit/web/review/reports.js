@@ -3,7 +3,7 @@
 import { query } from "../core/api.js";
 import { button, control, html, link, setChildren } from "../core/dom.js";
 import { allTables } from "../core/store.js";
-import { dateOf, localTime } from "../core/words.js";
+import { today } from "../core/words.js";
 import { filterForm, tableAndDates } from "./filters.js";
 
 export function createReportsScreen({ asked, ...given }) {
@@ -33,5 +33,5 @@ export function createReportsScreen({ asked, ...given }) {
 
 function startOfToday() {
   const [table] = allTables();
-  return table && `${dateOf(localTime(table, table.now))}T00:00`;
+  return table && `${today(table)}T00:00`;
 }

@@ -20,7 +20,7 @@ export function storyAhead(table, finding) {
   return ahead.get(`${finding} ${table}`)?.story;
 }
 
-/** Call it again and again for as long as the alert is likely to be tapped. */
+/** One is fetched at a time, so call it again for as long as the alert is likely to be tapped. */
 export async function fetchAhead({ table, round_start, id }) {
   const key = `${id} ${table}`;
   const entry = ahead.get(key) ?? { tries: 0 };
