@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, takewhile
-from math import inf
+from math import inf, nextafter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -77,5 +77,7 @@ def _lines_after(journal: Journal, segment: Record) -> Iterator[Line]:
 def header(journal: Journal, settings: Settings) -> Table:
     """The first line of a trace that starts with these settings. It has room for every box that the table gets."""
     boxes = max(each.table.boxes for each in (settings, *journal.filed(Settings, since=settings.t)))
-    started = journal.timeline.wall(settings.t).isoformat()
-    return replace(settings.table, t=settings.t, started=started, boxes=boxes)
+    # Not by the timeline, which reads every clock line ever filed: a start must not slow as the journal grows.
+    clocks = journal.filed(Clock, until=nextafter(settings.t, inf), newest_first=True)
+    clock = next(clocks, None) or journal.standing(journal.segment_at(settings.t)).clock
+    return replace(settings.table, t=settings.t, started=wall_at(clock, settings.t).isoformat(), boxes=boxes)
