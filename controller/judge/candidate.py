@@ -1,5 +1,7 @@
 """A round, with the grounds for thinking that it starts where it does."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from controller.judge.deals import Likeness, after_pause, likeness, may_start_round
@@ -7,7 +9,7 @@ from controller.judge.findings import Finding
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.results import results, settlement_seen
 from controller.judge.search import Setting
-from controller.judge.timing import CLEARED, NEVER
+from controller.judge.timing import CLEARED, NEVER, QUICKEST_SHUFFLE
 from controller.judge.trial import Trial
 from controller.judge.wording import Wording, unverified
 
@@ -25,7 +27,10 @@ class Candidate(Trial):
         self.owed: list[Finding] = []  # the results of the rounds before it, if it does start here
         self.burnt: Drawn | None = None  # a card just before it that was taken for a burn card
         self.announced = False
+        self.own_cards = 1  # so many are known to be its own, whatever follows
         self._could_end: set[int] = set()  # the places of the cards before which it could have been dealt out
+        if self.start < cards[0].clear_from:
+            self.doubt("card-missed")
 
     def looks(self, now: float, place: int = 0) -> Likeness:
         """How much its cards from `place` on look like a first deal."""
@@ -36,9 +41,36 @@ class Candidate(Trial):
         self.trusted = self.trusted or self.looks(now) is Likeness.EVIDENT
         return self.trusted
 
+    @property
+    def may_be_a_burn(self) -> bool:
+        """Whether all its cards may have been burnt after a shuffle that nothing signalled."""
+        return self.lone_card and self.cards[0].unseen_burns > 0
+
+    @property
+    def stray(self) -> bool:
+        """Whether it is a card or two that came long after the round before. That is lawful, wagers or none."""
+        return self.lone_card and not self.dropped and self.start - self.previous_card >= QUICKEST_SHUFFLE
+
+    def confirm_cards(self) -> None:
+        """It is certainly the round in play, so its cards may be shown, but for any that could still be burnt ones."""
+        for card in self.cards[self.cards[0].unseen_burns : None if self.swept < NEVER else -1]:
+            card.alone = False
+
+    def with_other_burns(self, now: float) -> Iterator["Candidate"]:
+        """The lawful rounds that it would be if more or fewer cards were burnt, which is a custom and no rule."""
+        for cards in () if self.reported.matters else self._other_starts():
+            other = Candidate(self._setting, self._wording, cards, self.previous_card)
+            other.announced, other.owed, other.trusted = self.announced, self.owed, self.trusted
+            other.doubt(self.excuse)
+            other.advance(now)
+            if self.over < NEVER:
+                other.close(self.over, self.swept)
+            if other.lawful:
+                yield other
+
     def realness(self, now: float) -> Likeness:
         """Whether it is a round of its own, and not just a way to explain the end of a faulty one."""
-        looks = self.looks(now)
+        looks = Likeness.LIKELY if self.stray else self.looks(now)
         if looks >= Likeness.LIKELY or not self.follows_settlement:
             return looks
         if len(self.cards) >= _ENOUGH_FOR_A_DEAL:
@@ -52,7 +84,7 @@ class Candidate(Trial):
         """Whether it can lawfully have ended before `successor`, which it then leaves its last word."""
         now = successor.start
         self.advance(now)
-        successor.follows_stray = self.lone_card and not self.dropped
+        successor.follows_stray = self.lone_card and not (self.dropped or self.excuse)
         said = self._last_word(successor)
         if said is None:
             return False
@@ -71,19 +103,41 @@ class Candidate(Trial):
                 return looks, place
         return Likeness.NONE, 0
 
+    def state(self, now: float) -> list[Finding]:
+        if not self.stated and self.lawful and self.finished:
+            settled = self.is_trusted(now) or settlement_seen(self.search.readings, self.search.auditor)
+            if not settled or self._start_is_open(now, self.over):
+                self.doubt("rounds-unclear")
+        return super().state(now)
+
     def pay_owed(self, now: float) -> list[Finding]:
         owed, self.owed = self.owed, []
         return [replace(finding, t=now) for finding in owed]
 
+    def _other_starts(self) -> list[list[Drawn]]:
+        cards = self.cards
+        unplaced = next((place for place, card in enumerate(cards) if card.seat), len(cards))
+        sensed = unplaced < len(cards) and cards[unplaced].seat != DEALER
+        most = unplaced if sensed else min(unplaced, cards[0].unseen_burns, len(cards) - 1)
+        return [*([[self.burnt, *cards]] if self.burnt else []), *(cards[burns:] for burns in range(1, most + 1))]
+
+    def _start_is_open(self, now: float, over: float) -> bool:
+        """Whether it would also be a whole lawful round without a burn that its first cards may have been."""
+        return self.cards[0].unseen_burns > 0 and any(other.ending_at(over)[0] for other in self.with_other_burns(now))
+
     def _may_start_at(self, place: int) -> bool:
         if not place:
             return self.start_unseen
+        if place < self.own_cards:
+            return False
         return after_pause(self.cards, place) if self.dropped else may_start_round(self.cards, place)
 
     def _last_word(self, successor: "Candidate") -> list[Finding] | None:
         now, finishers = successor.start, self.search.finishers()
         if successor.follows_stray:
             return [unverified(now, None, "stray-card")]
+        if self.excuse == "card-missed" and self.lawful:
+            return [unverified(now, self.start, self.excuse)]  # with cards unseen, it may have ended anywhere
         if finishers and (self.lawful or not all(reading.stopped_short for reading in finishers)):
             self._could_end.add(len(self.cards))
         if not (finishers and self.lawful):
@@ -92,7 +146,7 @@ class Candidate(Trial):
         if not readings:
             return None
         successor.follows_settlement = settlement_seen(readings, auditor)
-        if not (successor.follows_settlement or self.is_trusted(now)):
+        if not (successor.follows_settlement or self.is_trusted(now)) or self._start_is_open(now, now - CLEARED):
             return [unverified(now, self.start, "rounds-unclear")]
         if self.excuse and not self.breached:
             return [unverified(now, self.start, self.excuse)]

@@ -37,7 +37,7 @@ def likeness(cards: Sequence[Drawn], felt: Felt, since: float, now: float, patie
     """
     start = cards[0].t
     stakes = [(spot, stack) for spot in felt.bets if (stack := _stake(spot, start))]
-    fresh = any(_is_fresh(spot, stack, since) for spot, stack in stakes)
+    fresh = any(_is_fresh(spot, stack, max(since, cards[0].clear_from)) for spot, stack in stakes)
     cleared = sum(_lost_chips(spot, since, start) for spot in felt.bets)
     rhythm = _rhythm(cards, len(stakes), DEAL_BEAT, now)
     if rhythm is Likeness.NONE and patient and not cards[0].watched and (fresh or cleared):

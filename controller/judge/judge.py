@@ -17,7 +17,7 @@ from controller.judge.round import Round
 from controller.judge.rounds import Rounds
 from controller.judge.search import Setting
 from controller.judge.shoe import UNSHUFFLED_RUN, Shoe
-from controller.judge.timing import LANDING, NEVER, QUICKEST_SHUFFLE, UNEXPECTED_SHUFFLE
+from controller.judge.timing import LANDING, NEVER, QUICKEST_SHUFFLE, SLOW_BEAT, UNEXPECTED_SHUFFLE
 from controller.judge.view import TableView
 from controller.judge.wording import Wording, unshuffled, unverified
 from controller.rules.ruleset import RuleSet
@@ -40,6 +40,7 @@ class Judge:
         self._failed: dict[str, tuple[str, ...]] = {}  # each failed device's sources
         self._lost: set[str] = set()  # all of those sources
         self._last_card = Drawn(-NEVER, None)
+        self._outage_ended = table.t  # the last time at which a card may have left the shoe unseen
         self._burnt: Drawn | None = None  # the last card, if it was taken for a burn
         self._rivalries: set[frozenset[str]] = set()  # pairs of spots that have been said to share a chip
         self._dealer_name = ""
@@ -98,8 +99,7 @@ class Judge:
         now = line.t
         match line:
             case Card():
-                watched = self._setting.table.fit_out != "bare" and "dealer.card" not in self._lost
-                return self._card(Drawn(now, line.card, watched))
+                return self._card(line)
             case Landed() if f"{line.at}.card" not in self._lost:
                 return self._landed(DEALER if line.at == "dealer" else line.at)
             case Swept() if "sweep" not in self._lost and "shoe" not in self._lost:
@@ -107,6 +107,7 @@ class Judge:
             case Shuffle() if "shuffle" not in self._lost:
                 self._shoe.shuffle(now)
                 self._rivalries.clear()
+                self._outage_ended = -NEVER
                 return [] if "shoe" in self._lost else self._notice_silence() + self._rounds.end(now, swept=False)
             case CutCard() if "cut_card" not in self._lost:
                 self._shoe.cut_card(now)
@@ -130,9 +131,15 @@ class Judge:
                 return self._rounds.interrupt(now, "round-void")
         return []
 
-    def _card(self, card: Drawn) -> list[Finding]:
+    def _card(self, line: Card) -> list[Finding]:
+        pause = line.t - self._last_card.t
+        watched = self._setting.table.fit_out != "bare" and "dealer.card" not in self._lost
+        unseen_burns = (
+            self._shoe.unseen_burns if pause >= QUICKEST_SHUFFLE else max(self._last_card.unseen_burns - 1, 0)
+        )
+        card = Drawn(line.t, line.card, watched, unseen_burns=unseen_burns, clear_from=self._outage_ended + SLOW_BEAT)
         burnt = self._shoe.to_burn > 0
-        findings = self._notice_silence() if card.t - self._last_card.t > LANDING else []
+        findings = self._notice_silence() if pause > LANDING else []
         self._last_card = card
         if burnt:
             self._shoe.to_burn -= 1
@@ -167,6 +174,7 @@ class Judge:
             self._burnt, self._shoe.to_burn = None, 0  # the dealer burnt nothing
             return self._deal(card) + self._rounds.review(now)
         if not (in_time and card.seat == seat):
+            self._outage_ended = now
             for rival in self._rounds.rivals:
                 if not rival.finished:
                     rival.doubt("card-missed")
@@ -200,6 +208,7 @@ class Judge:
         self._lost = {source for each in self._failed.values() for source in each}
         findings = self._lose([self._spots[source] for source in sources if source in self._spots])
         if "shoe" in (*sources, *was_lost):
+            self._outage_ended = self._now
             findings += self._rounds.interrupt(self._now, "card-missed")
         if "shuffle" in (*sources, *was_lost):
             self._shoe.forget()
@@ -211,7 +220,7 @@ class Judge:
     def _gap(self, length: float) -> list[Finding]:
         """The round in play is still followed while it fits, but a card may be missing from it."""
         self._failed, self._lost = {}, set()  # each device reports afresh
-        self._shoe.signal_lost = False
+        self._shoe.signal_lost, self._outage_ended = False, self._now
         if self._may_have_missed_a_shuffle(length):
             self._shoe.forget()
         findings = self._rounds.doubt(self._now, "card-missed")

@@ -25,6 +25,8 @@ class Drawn(Struct, eq=False, gc=False):
     watched: bool = False  # the dealer's card sensor was there, and working
     seat: int | None = None  # where a sensor saw it land
     alone: bool = False  # it came when a round could have been over, and no deal has shown it to be in play
+    unseen_burns: int = 0  # so many cards from this one on may be the burn after a shuffle that nothing signalled
+    clear_from: float = -NEVER  # before then, a deal whose first cards went unseen may still have been going on
 
     @property
     def maybe_burnt(self) -> bool:

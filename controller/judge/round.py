@@ -22,7 +22,7 @@ class Round:
         self.next_start = NEVER  # what the chips did from then on is another round's business
         self.suspected = NEVER  # when the last lawful reading fell
         self.dropped = False  # it is no longer followed
-        self.burns = 1  # so many cards that nothing follows may have been burnt
+        self.burns = max(1, cards[0].unseen_burns)  # so many cards that nothing follows may have been burnt
         self._setting = setting
         self._closed = False
 

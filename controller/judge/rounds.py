@@ -91,19 +91,21 @@ class Rounds:
         if self.rivals[-1].cards == [card]:
             card.alone = True
             self.rivals[-1].burnt = burnt if burnt and card.t - burnt.t <= DEAL_BEAT else None
+        card.alone = card.alone or self.rivals[-1].may_be_a_burn
         self._last_card, self._burn_ended = card.t, False
         return findings + self.review(card.t)
 
     def _extend(self, card: Drawn) -> Candidate | None:
         """Gives the card to every rival, and returns the round that it may begin instead."""
-        after_pause = card.t - self._last_card >= BETWEEN_ROUNDS or self._burn_ended
+        last, pause = self.rivals[-1], card.t - self._last_card
+        after_pause = pause >= (DEAL_BEAT if last.may_be_a_burn else BETWEEN_ROUNDS) or self._burn_ended
         successor = self._successor(card) if after_pause else None
-        if not after_pause:
-            self.rivals[-1].cards[-1].alone = False
+        if not (after_pause or last.may_be_a_burn):
+            last.cards[-1].alone = False
         for rival in self.rivals:
             rival.add(card)
         if successor and self._burn_ended and successor.follows_stray:
-            self.rivals[-1].drop(card.t, "")
+            last.drop(card.t, "")
         return successor
 
     def end(self, now: float, swept: bool) -> list[Finding]:
@@ -119,6 +121,11 @@ class Rounds:
         """Nothing more of the round in play can be judged, and the next is found afresh."""
         findings = self._conclude(now) if self._ended else []
         if current := self.current:
+            oldest = next((rival for rival in self.rivals if rival.lawful), current)
+            if oldest is not current and not current.is_established(now):
+                current.owed, current.trusted = [*oldest.owed, unverified(now, oldest.start, "rounds-unclear")], False
+            if current.lawful:
+                current.own_cards = len(current.cards)
             findings += current.pay_owed(now) + current.drop(now, reason)
             self.rivals = [current]
         self._between_rounds = False
@@ -137,7 +144,7 @@ class Rounds:
         for rival in self.rivals:
             rival.confirm_sweep()
         findings = self._choose(now, final=True)
-        finished = [rival for rival in self.rivals if rival.lawful and rival.finished]
+        finished = [rival for rival in self.rivals if (rival.lawful and rival.finished) or rival.stray]
         last = finished[0] if finished else self.rivals[0]
         if len(finished) > 1:
             findings += last.drop(now, "rounds-unclear")
@@ -163,8 +170,7 @@ class Rounds:
         if self.settled and not first.lone_card:
             findings += first.pay_owed(now) + self._judge(first, now)
             if first.lawful:
-                for card in first.cards if first.swept < NEVER else first.cards[:-1]:
-                    card.alone = False
+                first.confirm_cards()
             idle = self._last_card + IDLE
             if first.over < NEVER or now >= idle:
                 findings += first.state(now)
@@ -205,9 +211,13 @@ class Rounds:
     def _choose(self, now: float, final: bool) -> list[Finding]:
         """Drops the rivals that the evidence has ruled out."""
         self.settled = False
-        lawful = [rival for rival in self.rivals if rival.lawful]
+        lawful = [rival for rival in self.rivals if rival.lawful or rival.stray]
         if not lawful or (lawful[0] is self.rivals[0] and lawful[0].reported.boxes):
             return self._choose_among_broken(now, final)
+        if len(lawful) > 1 and (lawful[0].excuse or not lawful[0].is_trusted(now)):
+            # A round that can accuse nobody may fit anything, so it gives way to an evident deal.
+            evident = (place for place, rival in enumerate(lawful) if place and rival.looks(now) is Likeness.EVIDENT)
+            lawful = lawful[next(evident, 0) :]
         for rival in self.rivals:
             if not rival.lawful and lawful[0].start < rival.start:
                 rival.follows_settlement = False  # an older round explains more of what happened
@@ -266,26 +276,15 @@ class Rounds:
             rival.start_unseen = False
             return [unverified(now, None, "round-unfollowed")]
         if not rival.lawful and not rival.dropped and rival.suspected == NEVER:
-            if not rival.is_trusted(now):
-                if not final and rival.looks(now) is Likeness.UNDER_WAY:
-                    self._wait_for_the_beat(now)
-                    return []
-                rival.doubt("round-unfollowed")
-            if rival.burnt and self._was_dealt(rival.burnt, rival, now):
+            if not (final or rival.is_trusted(now)) and rival.looks(now) is Likeness.UNDER_WAY:
+                self._wait_for_the_beat(now)
                 return []
+            if other := next((each for each in rival.with_other_burns(now) if each.is_trusted(now)), None):
+                self.rivals = [other]
+                return [] if other.start < rival.start else [unverified(now, None, "stray-card")]
+            if not rival.is_trusted(now):
+                rival.doubt("round-unfollowed")
         return rival.judge(now, final)
-
-    def _was_dealt(self, burnt: Drawn, rival: Candidate, now: float) -> bool:
-        """Burning is the house's custom and no rule, so the round is lawful if it began with that card instead."""
-        rival.burnt = None
-        other = self._candidate([burnt, *rival.cards], rival.previous_card)
-        other.announced, other.owed = rival.announced, rival.owed
-        other.advance(now)
-        if rival.over < NEVER:
-            other.close(rival.over, rival.swept)
-        if other.lawful and not rival.reported.matters:
-            self.rivals = [other]
-        return self.rivals == [other]
 
     def _finish(self, rival: Candidate, now: float) -> list[Finding]:
         self.past.append(rival)

@@ -27,6 +27,7 @@ class Shoe:
         self.to_burn = 0
         self.signal_lost = False  # the shuffle button is down
         self._table = table
+        self._unsure = True  # a shuffle may have gone unseen since the last round began
         self._every_round = rules.shoe.shuffle == "every-round"
         self._copies: Counter[str] = Counter()
         self._surplus = 0
@@ -47,14 +48,21 @@ class Shoe:
     def shuffle_due(self) -> bool:
         return self._spent_at < NEVER and self._shuffles_seen
 
+    @property
+    def unseen_burns(self) -> int:
+        """How many cards may be burnt before the next round, after a shuffle that nothing signalled."""
+        return self._table.burn_cards if self._unsure or self.signal_lost or self.shuffle_due else 0
+
     def shuffle(self, t: float) -> None:
         self.forget()
+        self._unsure = False
         self._shuffled_at = t
         self.to_burn = self._table.burn_cards
         self._warned = False
 
     def forget(self) -> None:
         """A shuffle may have happened unseen."""
+        self._unsure = True
         self._copies.clear()
         self._surplus, self._one_more, self._spent_at = 0, False, NEVER
 
@@ -66,6 +74,8 @@ class Shoe:
 
     def begin_round(self, start: float) -> Breach | None:
         """A missed shuffle, if this round needed one."""
+        if start < self._shuffled_at:
+            return None  # it was recognised only after the shuffle that followed it
         overdue = self.shuffle_due and self._spent_at < start
         breach = None
         if overdue and self._one_more and not self._every_round:
@@ -76,6 +86,7 @@ class Shoe:
             breach = Breach("shuffle", detail="since the last one" if self._every_round else "after the cutting card")
         if self._every_round:
             self._spent_at = start
+        self._unsure = False
         return breach
 
     def count(self, t: float, face: str, burnt: bool) -> None:

@@ -181,3 +181,11 @@ def test_a_bug_of_ours_is_reported_and_costs_one_round(monkeypatch):
     assert finding.reason == "internal-error"
     assert "ZeroDivisionError" in finding.message
     assert t.add(1, 20).end().alerts == []
+
+
+def test_a_double_whose_reads_miss_each_chip_in_turn_is_a_double():
+    t = Scripted().deal({1: "5 6"}, "K")
+    t.silent.add("1.bet")
+    old, new = dict(t.spots["1.bet"]), {t.chip(1, 20): 2000}
+    t.card(1, "K", wait=0.7).do(Read, "1.bet", t.t - 0.1, old).wait(1).do(Read, "1.bet", t.t - 0.1, new).silent.clear()
+    assert (t.wait(6).card(D, "8").add(1, 40).end().alerts, t.nets[0]) == ([], {1: 40})

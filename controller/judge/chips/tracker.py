@@ -227,8 +227,8 @@ class Spot:
 
     def _begin(self, reads: list[Read]) -> None:
         before, chips = self.stack, reads[0].chips
-        since = reads[0].start if before.blind else before.sure if before.chips.keys() <= chips.keys() else before.last
         only_gone = chips.keys() < before.chips.keys() and not before.blind  # then the first read may have been a miss
+        since = reads[0].start if before.blind else before.last if only_gone else before.sure
         stack = Stack(chips, since, reads[only_gone].t)
         if any(chips.keys() < earlier.chips.keys() for earlier in (self._last_held, *self.stacks[-2:])):
             stack.needs = READS_FOR_ABSENCE
