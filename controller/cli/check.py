@@ -82,7 +82,7 @@ def _all_under(rules: RuleSet, lines: Iterator[Line], path: Path) -> Iterator[Li
 def _journalled(court: Court, path: Path, table: Table, stack: ExitStack) -> Callable[[Line], Sequence[Finding]]:
     from controller.journal.transcribe import transcribing  # SQLite and signatures would slow every other start
 
-    return stack.enter_context(transcribing(path, court, table))
+    return stack.enter_context(transcribing(path, court, table, warn=lambda text: click.echo(text, err=True)))
 
 
 def _say(text: str | bytes, journal: Path | None) -> None:

@@ -14,6 +14,7 @@ from controller.errors import InputError
 from controller.journal.history import PlayedRound, round_at
 from controller.journal.reader import DamagedError, Journal, open_journal
 from controller.journal.records import filed_at
+from controller.journal.renumbering import spelt_out
 from controller.journal.replay import header, replay
 
 file_argument = click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
@@ -81,7 +82,7 @@ def export(path: Path, since: str | None, until: str | None) -> None:
         if start >= end or start > opened.span[1] or end <= opened.span[0]:
             raise InputError(f"{path}: nothing lies between those times. {_extent(opened)}")
         settings, lines = replay(opened, start, end)
-        everything = chain([header(opened, settings), settings], lines)
+        everything = chain([header(opened, settings), settings], spelt_out(opened, lines))
         while some := list(islice(everything, 1000)):
             sys.stdout.buffer.write(encoder.encode_lines(some))
 

@@ -68,7 +68,7 @@ async def _act(request: web.Request) -> web.Response:
 
 
 def _action(kind: str, fields: dict[str, Any]) -> Action:
-    known = ACTIONS[kind].__struct_fields__
+    known = [name for name in ACTIONS[kind].__struct_fields__ if name != "about"]  # which only an export has
     for name, value in fields.items():
         if name not in known:
             raise InputError(f"{name[:40]}: unknown field; {suggest(name, known)}")

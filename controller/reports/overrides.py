@@ -8,6 +8,7 @@ from controller.judge.findings import Violation, Warned
 from controller.reports.summary import Override
 from controller.rules.payouts import dollars
 from controller.trace.lines import (
+    NO_ALERT,
     Action,
     CardEntered,
     CloseTable,
@@ -51,7 +52,7 @@ def _describe(action: Action, journal: Journal) -> str | None:
 def _alert(journal: Journal, number: int) -> str:
     """It may be from before the period, or have been pruned."""
     if not (entry := journal.alert(number)):
-        return f"alert {number}"
+        return "an alert that is not in this journal" if number == NO_ALERT else f"alert {number}"
     finding = entry.finding
     assert isinstance(finding, Violation | Warned)
     box = f", box {finding.box}" if isinstance(finding, Violation) and finding.box else ""

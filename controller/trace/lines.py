@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, Struct, field
 
 from controller.errors import InputError
 from controller.rules.ruleset import RuleSet
@@ -15,6 +15,8 @@ Decks = Annotated[int, Meta(ge=1, le=12)]
 Bettors = Annotated[int, Meta(ge=1, le=3)]
 BustedSplit = Literal["stays-lost", "returned"]  # when the dealer then makes blackjack
 BurnCount = Annotated[int, Meta(ge=0, le=10)]
+
+NO_ALERT = 0  # the number of no record
 
 
 class Table(Event, tag="table", kw_only=True, omit_defaults=False):
@@ -116,13 +118,24 @@ class Limits(StaffAction, tag="limits"):
             raise ValueError("`min` is more than `max`")
 
 
-class Acknowledge(StaffAction, tag="acknowledge"):
+class About(Struct, frozen=True):
+    """What tells an alert from every other, in any journal."""
+
+    t: float
+    message: str
+
+
+class _AboutAnAlert(StaffAction, kw_only=True):
+    about: About | None = None  # only in an export
+
+
+class Acknowledge(_AboutAnAlert, tag="acknowledge"):
     """Somebody has seen an alert. `alert` is the number of its record in the table's journal."""
 
     alert: int
 
 
-class Resolve(StaffAction, tag="resolve"):
+class Resolve(_AboutAnAlert, tag="resolve"):
     """A supervisor closed an alert."""
 
     alert: int
@@ -144,6 +157,7 @@ class FlagChip(StaffAction, tag="flag_chip"):
     flag: str
 
 
+Answer = Acknowledge | Resolve
 Action = (
     CardEntered
     | DealerChange

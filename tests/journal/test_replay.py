@@ -10,7 +10,7 @@ from controller.journal.recorder import Kept
 from controller.journal.records import SEGMENT
 from controller.journal.retention import next_cut
 from controller.journal.story import CardStep, FindingStep, Story, tell
-from controller.trace.lines import Resolve, VoidRound
+from controller.trace.lines import Acknowledge, Resolve, VoidRound
 from drivers.observations import Card, Shuffle, Swept
 from tests.journal.shifts import Run, check_export, findings_of, pitwatch, simulated, trace_text
 
@@ -148,3 +148,48 @@ def test_a_round_that_was_given_up_is_told_to_its_sweep(path):
     with open_journal(path) as journal:
         story = tell(journal, rounds(journal)[0])
     assert [step.t for step in story.steps if isinstance(step, CardStep)] == cards
+
+
+@pytest.fixture
+def answered(path):
+    """The lines of an export in which each alert was acknowledged and resolved, with its `t` for the reason."""
+    settings, lines = simulated(fault_rate=1)
+    end = lines[-1].t
+    with Run(path, settings) as run:
+        run.play(lines)
+        for alert in list(run.board.alerts):
+            why = str(alert["t"])
+            run.play([Acknowledge(end, alert["id"], why=why), Resolve(end, alert["id"], "mistaken", why=why)])
+        run.stop()
+    return findings_of(pitwatch("journal", "export", path).stdout)
+
+
+def transcribe(lines, journal):
+    trace = journal.with_suffix(".jsonl")
+    trace.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    complaint = pitwatch("check", trace, "--journal", journal).stderr
+    with open_journal(journal) as opened:
+        return list(alerts(opened)), complaint
+
+
+def test_answers_stay_with_their_alerts_in_a_journal_made_from_an_export(answered, tmp_path):
+    copied, complaint = transcribe(answered, tmp_path / "copy.journal")
+    assert len(copied) > 5
+    assert {each.id for each in copied} != {line["alert"] for line in answered if line["type"] == "resolve"}
+    assert [(each.acknowledged.why, each.resolved.why) for each in copied] == [
+        (str(each.finding.t),) * 2 for each in copied
+    ]
+    assert "matched" not in complaint
+
+
+def test_an_answer_that_gives_only_a_number_applies_to_no_alert(answered, tmp_path):
+    number = transcribe(answered, tmp_path / "first.journal")[0][0].id
+    answers = [line for line in answered if line.pop("about", None)]
+    for line in answers:
+        line["alert"] = number
+    copied, complaint = transcribe(answered, tmp_path / "copy.journal")
+    assert number in {each.id for each in copied}
+    assert {each.state for each in copied} == {"open"}
+    assert f"{len(answers)} of the trace's acknowledgements and resolutions could not be matched" in complaint
+    report = pitwatch("report", tmp_path / "copy.journal", "--format", "csv").stdout
+    assert "Resolved as mistaken: an alert that is not in this journal" in report
