@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from controller.errors import InputError
 from controller.floor.follower import DEVICE, Follower
 from controller.floor.public import announcement
+from controller.journal.present import outstanding, standing_now
 from controller.journal.reader import EmptyError, open_journal
 from controller.journal.records import Checkpoint, Entry
-from controller.journal.recovery import outstanding, standing_now
 from controller.mqtt import wire
 from controller.mqtt.connection import Connection
 from controller.mqtt.wire import Command, DroppedError, Page, Picture, Pulse, Redraw, Reply, Resend

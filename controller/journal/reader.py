@@ -84,7 +84,7 @@ class Journal:
     def span(self) -> tuple[float, float]:
         """The first and last `t` that it covers."""
         first, checkpoint = self.segment_at(-inf), self.checkpoint()
-        kept_from = checkpoint.kept_from if first.seq >= checkpoint.first else None  # the pit's copy is not pruned
+        kept_from = checkpoint.kept_from if first.seq >= checkpoint.first else None  # the pit's copy may keep more
         last = self._one(f"{_BATCHES} ORDER BY seq DESC") or checkpoint
         return first.t if kept_from is None else kept_from, max(checkpoint.t, last.t)
 
@@ -118,6 +118,10 @@ class Journal:
         """The violation or warning with this number, unless it has been pruned."""
         record = self.record(number)
         return _decode_entry(record.body) if record and record.kind in _ALERTS else None
+
+    def alert_times(self) -> Iterator[tuple[int, float]]:
+        """Each alert's number and `filed_at`, from the index alone."""
+        return self.db.execute("SELECT seq, CAST(ifnull(t, 0) AS REAL) FROM facts WHERE kind IN (?, ?)", _ALERTS)
 
     def last_record(self) -> Record | None:
         return self._one(f"{_FACTS} UNION ALL {_BATCHES} ORDER BY seq DESC")

@@ -4,29 +4,25 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import islice
 from math import inf
 from pathlib import Path
-from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
 
 from controller.journal.court import Court
-from controller.journal.history import Alert, alerts
+from controller.journal.history import Alert
+from controller.journal.present import outstanding
 from controller.journal.reader import EmptyError, Journal, open_journal
 from controller.journal.recorder import Kept
 from controller.journal.records import STARTED, Entry, Record, Started
 from controller.journal.replay import header, opening, recall
 from controller.journal.standing import Standing
 from controller.journal.timeline import wall_at
-from controller.judge.findings import RoundResult, Unverified
 from controller.judge.timing import QUICKEST_SHUFFLE
-from controller.trace.lines import Action, Clock, Gap, LeadIn, Line, Settings, Table
+from controller.trace.lines import Clock, Gap, LeadIn, Line, Settings, Table
 from drivers.observations import RANKS, SUITS, DeviceStatus
 
-MOST_ALERTS = 200
-MOST_UNVERIFIED = 50
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 
@@ -100,23 +96,6 @@ def _recover(journal: Journal, wanted: Settings) -> Resumption:
         past.whole_shoe,
         *outstanding(journal),
     )
-
-
-def outstanding(journal: Journal) -> tuple[list[Alert], list[Entry]]:
-    """What a screen opens with: the unresolved alerts, then the last result and the latest unverified items."""
-    unresolved = (alert for alert in alerts(journal) if not alert.resolved)
-    results, doubts = (journal.entries(kind, newest_first=True) for kind in (RoundResult, Unverified))
-    recent = [*islice(results, 1), *islice(doubts, MOST_UNVERIFIED)]
-    return list(islice(unresolved, MOST_ALERTS))[::-1], sorted(recent, key=lambda entry: entry.id)
-
-
-def standing_now(journal: Journal) -> Standing:
-    """The settings and staff actions in force at the journal's end."""
-    segment = journal.segment_at(inf)
-    standing = journal.standing(segment)
-    for line in journal.filed(Settings, Clock, *get_args(Action), since=segment.t):
-        standing.hear(line)
-    return standing
 
 
 def _origin(journal: Journal, clock: Clock, stopped: float) -> float:

@@ -54,10 +54,14 @@ class Board:
             self.view = view
             self.feed.publish("view", {"table": self.id, "view": view})
 
-    def show_finding(self, finding: Finding, **filed: object) -> None:
-        """`filed` is what the journal knows of it: its `id` and its `dealer`."""
+    def as_shown(self, finding: Finding, **filed: object) -> Json:
+        """`filed` is what the journal knows of it: its `id`, its `dealer` and any `correction`."""
         known = {"table": self.id, "id": self.findings_shown.total() + 1, "dealer": self.tile()["dealer"]}
-        fields = msgspec.to_builtins(finding) | known | filed
+        fields: Json = msgspec.to_builtins(finding)
+        return fields | known | filed
+
+    def show_finding(self, finding: Finding, **filed: object) -> None:
+        fields = self.as_shown(finding, **filed)
         if isinstance(finding, RoundResult):
             self._last_round = fields
         elif isinstance(finding, Unverified):

@@ -11,10 +11,11 @@ def show_entry(board: Board, entry: Entry) -> None:
 
 def show_past(board: Board, alerts: list[Alert], recent: list[Entry]) -> None:
     for alert in alerts:
-        board.show_finding(alert.finding, id=alert.id, dealer=alert.dealer)
+        # A correction shown by itself would be sought among all the alerts before it.
+        fix = alert.corrected
+        mended = {"correction": board.as_shown(fix.finding, id=fix.id, dealer=fix.dealer)} if fix else {}
+        board.show_finding(alert.finding, id=alert.id, dealer=alert.dealer, **mended)
         if alert.acknowledged:
             board.show_action(alert.acknowledged)
-        if alert.corrected:
-            show_entry(board, alert.corrected)
     for entry in recent:
         show_entry(board, entry)

@@ -14,8 +14,9 @@ from controller.journal.reader import open_journal
 from controller.journal.recovery import clock_now, resume
 from controller.journal.standing import Standing
 from controller.journal.timeline import wall_at
+from controller.judge.findings import Corrected, Violation
 from controller.trace.lines import Acknowledge, Clock, DealerChange, Limits, Resolve
-from drivers.observations import Card, Read, Shuffle
+from drivers.observations import Card, Read, Shuffle, Swept
 from tests.journal.shifts import Run, between, check_export, pitwatch, simulated, sql
 
 
@@ -94,6 +95,20 @@ def test_alerts_come_back_as_staff_left_them_and_in_silence(path):
     assert (table["settings"].max, run.service._court.judge.view().dealer_name) == (900, "D103")
     assert codes(run.findings) == set()
     run.signals.buzz.assert_not_called()
+
+
+def test_every_unresolved_alert_comes_back_with_its_correction(path):
+    settings, _ = simulated()
+    words = {"code": "payout-wrong", "section": "", "rules": "", "title": "", "message": "", "remedy": ""}
+    with Run(path, settings) as run:
+        add = run.keeper.recorder.add
+        raised = [add(Swept(float(t)), [Violation(t=t, round_start=t - 0.5, **words)])[0].id for t in range(1, 301)]
+        [mended] = add(Swept(301.0), [Corrected(t=301, round_start=1.5, code="payout-wrong", message="")])
+        add(Resolve(302.0, raised[0], "upheld"), [])
+        run.stop()
+    with Run(path, settings, 400.0) as run:
+        shown = {each["id"]: each.get("correction", {}).get("id") for each in run.board.alerts}
+    assert shown == dict.fromkeys(raised[1:]) | {raised[1]: mended.id}
 
 
 def test_an_export_is_right_across_a_change_of_config_and_rules(path):
