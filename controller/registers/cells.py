@@ -1,10 +1,8 @@
-"""UIDs, amounts and flags as people write them. Each parser raises `ValueError` with words for that person."""
+"""UIDs and amounts as people write them. Each parser raises `ValueError` with words for that person."""
 
 import re
 import struct
 from collections.abc import Sequence
-
-LONGEST_FLAG = 100
 
 _UIDS = re.compile(r"(?:[Ee]0[0-9A-Fa-f]{14},)*+")
 _UID_SEPARATORS = str.maketrans("", "", " :'-")
@@ -13,7 +11,6 @@ _AMOUNT = re.compile(
     r"(?P<whole>\d{1,8}|[1-9]\d{0,2}(?P<group>[,.'])\d{3}(?:(?P=group)\d{3})?)(?:(?!(?P=group))[.,](?P<part>\d\d?))?",
     re.ASCII,
 )
-_NOT_A_FLAG = {"", "-", "0", "false", "n", "n/a", "na", "no", "none", "null", "ok"}
 
 
 def parse_uids(texts: Sequence[str]) -> Sequence[int]:
@@ -49,12 +46,3 @@ def parse_cents(text: str, *, comma_groups: bool = True) -> int:
     if not cents:
         raise ValueError("a chip cannot be worth nothing")
     return cents
-
-
-def parse_flag(text: str) -> str:
-    flag = "".join(filter(str.isprintable, " ".join(text.split())))
-    if re.fullmatch(r"\d{2,3}(\.\d+)?|[2-9]", flag):
-        raise ValueError(f"the flag {flag!r} looks like the rest of the value; quote a value that holds a comma")
-    if len(flag) > LONGEST_FLAG:
-        raise ValueError(f"the flag is longer than {LONGEST_FLAG} characters")
-    return "" if flag.lower() in _NOT_A_FLAG else flag

@@ -1,18 +1,21 @@
 """The chip register: each chip's value, and its flag if it is stolen or withdrawn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from controller.errors import InputError
-from controller.registers.cells import parse_cents, parse_flag, parse_uid, parse_uids
+from controller.registers.cells import parse_cents, parse_uid, parse_uids
+from controller.registers.flags import parse_flag, parse_status, refuse_stray_flag, refuse_stray_heading
 from controller.registers.index import BUCKETS, MOST_KINDS, UidIndex
 from controller.registers.sheet import Block, Sheet
 
 COLUMNS = ("uid", "value", "flag")
+_OPTIONAL = ("flag", "status")
 MOST_REMEMBERED = 2048  # chips; those on the table are asked for many times a second
 
 Pause = Callable[[], object]
@@ -48,7 +51,7 @@ class ChipRegister:
 
 
 def open_sheet(path: Path) -> Sheet:
-    return Sheet(path, COLUMNS[:2], COLUMNS[2:])
+    return Sheet(path, COLUMNS[:2], _OPTIONAL)
 
 
 class _Loader:
@@ -56,6 +59,13 @@ class _Loader:
         self._sheet, self._pause = sheet, pause
         self.kinds: dict[Chip, int] = {}
         self._kind = lru_cache(MOST_KINDS)(self._parse_kind)
+        self._no_flag_column = "flag" not in sheet.columns  # so flags may be anywhere
+        try:
+            for heading in sheet.columns:
+                if self._no_flag_column and heading not in _OPTIONAL:
+                    refuse_stray_heading(heading)
+        except ValueError as error:
+            raise sheet.error(sheet.header_row, str(error)) from error
 
     def blocks(self) -> Iterator[Block]:
         for block in self._sheet.blocks():
@@ -63,9 +73,10 @@ class _Loader:
             self._pause()
 
     def parse(self, block: Block) -> tuple[Sequence[int], Sequence[int]]:
-        uids, values, flags = block.columns
+        uids, *kinds = block.columns
         try:
-            return parse_uids(uids), list(map(self._kind, values, flags))
+            self._check_others(chain(*block.others))
+            return parse_uids(uids), list(map(self._kind, *kinds))
         except ValueError:
             self._refuse_bad_row(block)
             raise
@@ -80,17 +91,23 @@ class _Loader:
         self._pause()
         return count
 
-    def _parse_kind(self, value: str, flag: str) -> int:
-        chip = Chip(parse_cents(value, comma_groups=self._sheet.delimiter == ","), parse_flag(flag))
+    def _check_others(self, cells: Iterable[str]) -> None:
+        if self._no_flag_column:
+            refuse_stray_flag(" ".join(set(cells)))
+
+    def _parse_kind(self, value: str, flag: str, status: str) -> int:
+        cents = parse_cents(value, comma_groups=self._sheet.delimiter == ",")
+        chip = Chip(cents, parse_flag(flag) or parse_status(status, decides=self._no_flag_column))
         if (kind := self.kinds.setdefault(chip, len(self.kinds))) >= MOST_KINDS:
             raise ValueError(f"more than {MOST_KINDS} different pairs of value and flag")
         return kind
 
     def _refuse_bad_row(self, block: Block) -> None:
-        for row, (uid, value, flag) in block.rows():
+        for place, (row, (uid, *kind)) in enumerate(block.rows()):
             try:
                 parse_uid(uid)
-                self._kind(value, flag)
+                self._kind(*kind)
+                self._check_others(column[place] for column in block.others)
             except ValueError as error:
                 raise self._sheet.error(row, str(error)) from error
 
@@ -99,9 +116,9 @@ class _Loader:
         listings: dict[int, tuple[int, str]] = {}
         with suppress(ValueError):
             for block in self.blocks():
-                for (row, (_, value, flag)), uid in zip(block.rows(), parse_uids(block.columns[0]), strict=True):
+                for (row, (_, *kind)), uid in zip(block.rows(), parse_uids(block.columns[0]), strict=True):
                     if uid == number:
-                        listings.setdefault(self._kind(value, flag), (row, f"{value} {flag}".strip()))
+                        listings.setdefault(self._kind(*kind), (row, " ".join(filter(None, kind)).strip()))
                 if len(listings) > 1:
                     (earlier, there), (row, here), *_ = listings.values()
                     problem = f"chip {number:016X} is {here} here, and {there} in row {earlier}; keep one"

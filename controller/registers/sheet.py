@@ -27,6 +27,7 @@ class Block(NamedTuple):
 
     numbers: Sequence[int]
     columns: Sequence[Sequence[str]]  # untrimmed, in the order in which they were asked for
+    others: Sequence[Sequence[str]]  # the columns that were not
 
     def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         return zip(self.numbers, zip(*self.columns, strict=True), strict=True)
@@ -39,19 +40,19 @@ class Sheet:
         self.path = path
         self._wanted = required + optional
         with self._opened() as file:
-            self._header_row, self.delimiter, self.columns = self._find_header(file, required)
+            self.header_row, self.delimiter, self.columns = self._find_header(file, required)
         for name in self._wanted:
             if self.columns.count(name) > 1:
-                raise self.error(self._header_row, f"two columns are called {name}")
+                raise self.error(self.header_row, f"two columns are called {name}")
 
     def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         return chain.from_iterable(block.rows() for block in self.blocks())
 
     def blocks(self) -> Iterator[Block]:
         with self._opened() as file:
-            lines = islice(self._lines(file), self._header_row, None)
+            lines = islice(self._lines(file), self.header_row, None)
             reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
-            for first in count(self._header_row + 1, _BLOCK):
+            for first in count(self.header_row + 1, _BLOCK):
                 rows: list[list[str]] = []
                 try:
                     rows.extend(islice(reader, _BLOCK))
@@ -93,7 +94,9 @@ class Sheet:
             number = next(number for number, row in enumerate(rows, first) if "".join(row[width:]).strip())
             raise self.error(number, f"more cells than the header; quote a cell with {self.delimiter!r}")
         named = dict(zip(self.columns, columns, strict=False))
-        return Block(range(first, first + len(rows)), [named.get(name, [""] * len(rows)) for name in self._wanted])
+        wanted = [named.get(name, [""] * len(rows)) for name in self._wanted]
+        others = [column for name, column in zip(self.columns, columns, strict=False) if name not in self._wanted]
+        return Block(range(first, first + len(rows)), wanted, others)
 
     @contextmanager
     def _opened(self) -> Iterator[TextIO]:
@@ -142,7 +145,8 @@ def _without_blank_rows(block: Block) -> Block:
     if all(map(str.strip, block.columns[0])):
         return block
     filled = ["".join(cells).strip() for _, cells in block.rows()]
-    return Block(list(compress(block.numbers, filled)), [list(compress(column, filled)) for column in block.columns])
+    columns, others = ([list(compress(column, filled)) for column in each] for each in (block.columns, block.others))
+    return Block(list(compress(block.numbers, filled)), columns, others)
 
 
 def create_if_missing(path: Path, columns: tuple[str, ...]) -> None:

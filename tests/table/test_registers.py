@@ -29,6 +29,8 @@ def saved(tmp_path):
         f"Chip UID;Value ($);Flagged\n{A};2,50;\n{B};1.000,00;stolen\n",
         f"Chip register\n\nflag\tuid\tvalue\tnote\n\t{A}\t2.50\tred\n\t\t\t\nstolen\t{B}\t1000\n",
         f"uid, value, flag,,\ne0:04:01:50:2c:0b:9a:11 , A$2.50\n\n{B.lower()},1000, stolen ,,\n{A},2.5\n",
+        f"uid,value,Status,colour\n{A},2.5,In use,red\n{B},1000,stolen,grey",
+        f"uid,value,Chip Status,flag,note\n{A},2.5,Table 5,,for a lost one\n{B},1000,stolen,,",
     ],
 )
 def test_the_register_opens_as_spreadsheets_save_it(saved, text):
@@ -60,6 +62,25 @@ def test_the_register_opens_as_spreadsheets_save_it(saved, text):
 def test_a_doubtful_row_is_refused_by_number(saved, rows, message):
     with pytest.raises(InputError, match=message):
         ChipRegister.load(saved(f"uid,value,flag\n{rows}\n"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "message"),
+    [
+        ("Status", "On hold", "row 4: the status 'On hold' may or may not bar"),
+        ("Status", "not stolen", "row 4: the status"),
+        ("Status,flag", "Stolen 3/1,", "row 4: the status"),
+        ("Status", "0", "row 4: the status"),
+        ("Stolen?", "Y", "row 1: the column 'stolen\\?' may hold flags"),
+        ("Flag reason", "see report", "row 1: the column"),
+        ("Active", "No", "row 1: the column"),
+        ("Notes", "Reported STOLEN 3/1", "row 4: 'stolen' stands in a column that would be ignored"),
+        ("", "lost", "row 4: 'lost' stands"),
+    ],
+)
+def test_what_may_be_a_flag_is_never_ignored(saved, heading, cell, message):
+    with pytest.raises(InputError, match=f"{message}.* headed `flag`"):
+        ChipRegister.load(saved(f"uid,value,{heading}\n{A},5,\n\n{B},5,{cell}\n"))
 
 
 def test_a_file_with_no_header_is_refused(saved):
