@@ -42,13 +42,34 @@ def _by_table(covers: Sequence[Cover]) -> Iterator[tuple[str, list[Cover]]]:
 
 def short_journals(covers: Sequence[Cover]) -> Iterator[str]:
     """Outside its journals a table may not have existed, or the time may not have come, so it is named, not summed."""
-    until = bounds(covers)[1]
+    until, latest = bounds(covers)[1], max(cover.last for cover in covers)
+    late: dict[str, datetime] = {}
+    together: dict[str, datetime] = {}
+    stopped: list[dict[str, datetime]] = []  # while others ran on, so none may be lost in a crowd
     for table, own in _by_table(covers):
         first, last = own[0].first, max(cover.last for cover in own)
         if (first - bounds(own)[0]).total_seconds() >= 1:
-            yield f"The journal of table {table} begins at {first:%F %T}; nothing earlier is in this report."
-        if (until - last).total_seconds() >= (1 if own[0].until else MOST_BEHIND):
-            yield f"The journal of table {table} ends at {last:%F %T}; no later time is known to have been monitored."
+            late[table] = first
+        if (until - last).total_seconds() < (1 if own[0].until else MOST_BEHIND):
+            continue
+        if (latest - last).total_seconds() < MOST_BEHIND:
+            together[table] = last
+        else:
+            stopped.append({table: last})
+    if late:
+        yield f"{_journals('begin', late, covers)}; nothing earlier is in this report."
+    for times in filter(None, [together, *stopped]):
+        yield f"{_journals('end', times, covers)}; no later time is known to have been monitored."
+
+
+def _journals(verb: str, times: dict[str, datetime], covers: Sequence[Cover]) -> str:
+    first, last = (f"{moment:%F %T}" for moment in (min(times.values()), max(times.values())))
+    if len(times) == 1:
+        return f"The journal of table {next(iter(times))} {verb}s at {first}"
+    every = len(times) == len({cover.table for cover in covers})
+    tables = f"all {len(times)} tables" if every else f"tables {', '.join(times)}"
+    when = f"at {first}" if first == last else f"between {first} and {last} ({max(times, key=times.__getitem__)} last)"
+    return f"The journals of {tables} {verb} {when}"
 
 
 def overlapping_journals(covers: Sequence[Cover]) -> Iterator[str]:

@@ -138,6 +138,22 @@ def test_time_before_the_first_record_is_named_and_not_summed(shift):
     ]
 
 
+def test_a_floor_shares_its_cautions_but_for_a_table_that_stopped_early(tmp_path):
+    paths = []
+    for table, minute, rounds in (("BJ01", 0, 10), ("BJ02", 5, 5), ("BJ03", 2, 1)):
+        shift = Shift(tmp_path, table, started=f"2027-01-02T20:0{minute}:00+10:00")
+        for _ in range(rounds):
+            shift.play()
+        paths.append(shift.save())
+    assert [
+        each.split(";")[0] for each in gather(paths, Period(datetime(2027, 1, 2), datetime(2027, 1, 3))).cautions
+    ] == [
+        "The journals of all 3 tables begin between 2027-01-02 20:00:00 and 2027-01-02 20:05:00 (BJ02 last)",
+        "The journals of tables BJ01, BJ02 end at 2027-01-02 20:10:00",
+        "The journal of table BJ03 ends at 2027-01-02 20:03:00",
+    ]
+
+
 def test_a_day_follows_the_tables_clock_through_a_change_of_zone(shift):
     shift.play()
     shift.note(Clock, datetime.fromisoformat("2027-01-02T21:01:00+11:00"))
