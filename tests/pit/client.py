@@ -5,6 +5,13 @@ from http.client import HTTPConnection
 
 from yarl import URL
 
+WEBSOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+}
+
 
 class Client:
     def __init__(self, served, role=None, **headers):

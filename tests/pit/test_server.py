@@ -15,15 +15,9 @@ from controller.pit import stream
 from controller.pit.settings import ScreenSection
 from controller.trace.lines import DealerChange
 from tests.pit import samples
-from tests.pit.client import Client, next_event
+from tests.pit.client import WEBSOCKET, Client, next_event
 
 ACTIONS = "/api/tables/BJ01/actions"
-WEBSOCKET = {
-    "Connection": "Upgrade",
-    "Upgrade": "websocket",
-    "Sec-WebSocket-Version": "13",
-    "Sec-WebSocket-Key": "A" * 22 + "==",
-}
 
 
 def test_a_program_gets_the_past_as_a_snapshot_and_then_each_finding(serve):
@@ -51,13 +45,14 @@ def test_a_stalled_screen_holds_up_neither_another_screen_nor_shutdown(serve, mo
     assert served.floor.feed.screens == 0
 
 
-def test_a_stalled_screen_gives_up_its_place(serve, monkeypatch):
+@pytest.mark.parametrize("headers", [{}, WEBSOCKET], ids=["events", "websocket"])
+def test_a_stalled_screen_gives_up_its_place(serve, monkeypatch, headers):
     monkeypatch.setattr(stream, "STALL_SECONDS", 0.5)
     monkeypatch.setattr(stream, "MAX_SCREENS", 1)
     served = serve()
     client = Client(served, "display")
-    with client.open("/events"):
-        assert client.status("/events") == 503
+    with client.open("/events", **headers):
+        assert client.status("/events", **headers) == 503
         deadline = time.monotonic() + 30
         while served.floor.feed.screens and time.monotonic() < deadline:
             served.show(finding=samples.unverified("x" * 500_000))
@@ -81,6 +76,19 @@ def test_only_our_files_are_served_and_only_under_our_names(serve, path, host, s
     with Client(serve(names=("pit.example",)), "display").open(path, Host=host) as response:
         assert response.status == status
         assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
+
+
+def test_a_websocket_needs_our_name_and_a_session_and_ends_with_it(serve):
+    served = serve()
+    client = Client(served)
+    assert client.status("/events", **WEBSOCKET) == 401
+    client.sign_in(link=served.issue("link"))
+    assert client.status("/events", Host="casino.example", Origin="http://casino.example", **WEBSOCKET) == 421
+    with client.open("/events", **WEBSOCKET) as upgraded:
+        assert (upgraded.status, b"event: snapshot" in upgraded.fp.read(50)) == (101, True)
+        assert client.status("/api/session", None, "DELETE") == 200
+        assert len(upgraded.fp.read(10_000)) < 10_000  # it returns short only at the end of the connection
+    assert client.status("/events", **WEBSOCKET) == 401
 
 
 def test_a_busy_port_is_an_input_error(serve):
@@ -133,6 +141,7 @@ def test_an_action_is_signed_by_whoever_is_signed_in(serve):
         ("supervisor", {"type": "void_round", "why": "x" * 301}, 400, "longer than 300"),
         ("supervisor", {"type": "void_round", "why": "x", "round_start": 3.0}, 409, "moved on"),
         ("supervisor", {"type": "void_round", "why": "x"}, 409, "no round to void"),
+        ("supervisor", {"type": "acknowledge", "alert": 1, "about": None}, 400, "about: unknown field"),
         ("supervisor", {"type": "void"}, 400, "void_round"),
         ("supervisor", {"type": "limits", "min": 9, "max": 1, "why": "x"}, 400, "more than"),
         ("supervisor", {"type": "dealer_change", "deeler": "D101"}, 400, "did you mean `dealer`"),
