@@ -83,5 +83,6 @@ class Pins:
             raise DeviceError(
                 f"{what} cannot be used through {self._factory_name}: {error}",
                 "On a Raspberry Pi, install python3-lgpio, add the user to the gpio group, "
-                "set LG_WD to a folder that the user may write, and stop any other program that holds the pins.",
+                "set LG_WD to a folder that the user may write, and stop any other program that holds the pins. "
+                "On a Pi 5, /dev/gpiochip4 must be the header's chip: 70-pitwatch.rules links it.",
             ) from error

@@ -64,7 +64,7 @@ export const FORMS = {
   },
   flag_chip: {
     label: "Flag a chip",
-    hint: () => "A flagged chip raises an alert when it is wagered at this table. For every table, use the chip register.",
+    hint: () => "This holds at this table only: no other table will notice the chip. To bar it everywhere, have it flagged in each table's chip register.",
     fields: () => [input("The chip's tag number (UID)", { name: "uid", maxLength: 64 }), choice("Flag", "flag", FLAGS)],
     read: ({ uid, flag }) => ({ uid, flag }),
   },
