@@ -142,17 +142,16 @@ class Trial(Round):
 
     def _report(self, now: float, named: list[Charge], final: bool) -> list[Finding]:
         findings: list[Finding] = []
-        for breach, readings, sole, share in named:
+        for charge in named:
+            breach, readings = charge.breach, charge.readings
             if self.reported.covers(breach):
                 continue
-            sole = sole and self.search.exhaustive
+            sole = charge.sole and self.search.exhaustive
             if breach.provision == "insurance-collection" and self._setting.felt.insured_boxes > 1:
                 breach = replace(breach, box=None)
             if breach.provision == "dealer-must-stand":
                 breach = replace(breach, detail=standing_results(waiting_results(readings, self.search.auditor)))
-            violation = self._wording.violation(
-                now, self.start, breach, readings, sole or (self.placed and share >= OVERWHELMING)
-            )
+            violation = self._wording.violation(now, self.start, breach, readings, self._is_certain(charge, sole))
             findings.append(violation)
             self._note(breach, violation)
             self.breached = self.breached or not breach.evident
@@ -167,6 +166,12 @@ class Trial(Round):
             findings.append(unverified(now, self.start, "after-breach"))
         self.search, self.suspected = self.search.resumed(), NEVER
         return findings + self.judge(now, final)
+
+    def _is_certain(self, charge: Charge, sole: bool) -> bool:
+        """With no card sensor, most misdeals are never tried, so the only explanation found may not be the only one."""
+        if self.placed and charge.share >= OVERWHELMING:
+            return True
+        return sole and (self.cards[0].watched or charge.breach.evident or is_distinctive(charge))
 
     def _note(self, breach: Breach, violation: Violation) -> None:
         self._raised.append(violation)

@@ -1,17 +1,16 @@
-"""What the screen is shown, and where the reader is told to look."""
+"""What the screen is shown."""
 
+import pytest
+
+from controller.judge.attention import between_rounds
 from controller.judge.search import Search
+from controller.trace.lines import VoidRound
 from drivers.observations import Card
 from tests.judge.table import D, Scripted
 
 
 def hands(view):
     return {box.box: [hand.total for hand in box.hands] for box in view.boxes if box.hands}
-
-
-def most_wanted(table):
-    weights = table.judge.attention()
-    return {spot for spot, weight in weights.items() if weight == max(weights.values())}
 
 
 def test_the_view_follows_the_round():
@@ -40,27 +39,87 @@ def test_an_unread_card_leaves_its_total_open():
     assert hands(Scripted().deal({1: "K ?"}, "8").judge.view()) == {1: [None]}
 
 
-def test_the_reader_looks_at_the_bets_as_the_deal_starts():
-    assert most_wanted(Scripted().bets({1: 20})) == {f"{box}.bet" for box in range(1, 8)}
-
-
-def test_the_reader_looks_at_losing_insurance_after_the_second_card():
-    t = Scripted().deal({1: "K 8", 2: "K 8"}, "A").insure(2, 10).card(D, "4").wait(2)
-    assert most_wanted(t) == {"2.insurance"}
-
-
-def test_the_reader_looks_at_the_next_winner():
-    t = Scripted().deal({1: "K K", 3: "K 7", 5: "K 9", 6: "K 6"}, "K").card(D, "8").wait(2)
-    assert most_wanted(t) == {"5.bet"}
-    assert most_wanted(t.take(6).add(5, 20, wait=4)) == {"1.bet"}
-
-
 def test_a_bug_in_the_picture_or_the_polling_is_logged_and_stops_nothing(monkeypatch, caplog):
     t = Scripted().deal({1: "K 9"}, "K")
     with monkeypatch.context() as broken:
         broken.setattr(Search, "preview", lambda *_: 1 / 0)
         t.do(Card, "8C")
-        assert (t.judge.view().step, most_wanted(t)) == ("unfollowed", {f"{box}.bet" for box in range(1, 8)})
+        assert (t.judge.view().step, t.judge.attention()) == ("unfollowed", between_rounds(t.judge.felt))
     assert ["ZeroDivisionError" in message for message in caplog.messages] == [True, True]
     caplog.clear()
     assert t.wait(2).add(1, 15).end().alerts == [("payout-wrong", 1, -5)]
+
+
+def test_the_view_names_its_round():
+    t = Scripted().deal({1: "K 9"}, "K")
+    assert t.judge.view().round_start == next(line.t for line in t.lines if type(line) is Card)
+
+
+def test_a_first_card_with_no_pulse_is_not_on_the_layout_until_another_follows():
+    t = Scripted("dealer").bets({1: 20}).card(1, "K")
+    assert (t.judge.view().round_start, hands(t.judge.view())) == (None, {})
+    assert hands(t.card(D, "9").judge.view()) == {1: [10]}
+
+
+def test_a_round_that_cannot_be_followed_shows_each_card_where_it_landed():
+    view = Scripted().deal({1: "K 9", 3: "5 ?"}, "7").do(VoidRound).judge.view()
+    assert (view.step, hands(view), view.dealer.total) == ("unfollowed", {1: [19], 3: [None]}, 7)
+
+
+def test_a_misdeal_is_shown_as_it_lies():
+    view = Scripted().bets({1: 20, 2: 20}).card(2, "K").card(1, "9").judge.view()
+    assert (view.step, hands(view), view.dealer.total) == ("unfollowed", {1: [9], 2: [10]}, None)
+
+
+def test_with_no_sweep_signal_the_layout_clears_once_the_round_is_long_over():
+    t = Scripted("bare").deal({1: "K 9"}, "9").card(D, "9").add(1, 20)
+    assert [t.wait(pause).judge.view().step for pause in (10, 10)] == ["settling", "betting"]
+
+
+def test_a_long_think_does_not_clear_it():
+    assert Scripted("bare").deal({1: "K 6"}, "9").wait(30).judge.view().step == "playing"
+
+
+def test_nothing_is_due_until_the_dealer_has_finished_and_a_bust_is_not_in_play():
+    view = Scripted().deal({1: "K 6", 2: "K 9"}, "9").card(1, "K").judge.view()
+    assert [(box.due, box.in_play) for box in view.boxes[:2]] == [(None, False)] * 2
+
+
+def test_no_box_is_in_play_during_the_deal():
+    assert not Scripted().bets({1: 20}).card(1, "K").judge.view().boxes[0].in_play
+
+
+def test_nothing_is_shown_as_due_while_a_card_is_unread():
+    view = Scripted().deal({1: "K 9", 2: "K ?"}, "9").card(D, "9", wait=3).judge.view()
+    assert (view.step, view.boxes[0].due, view.boxes[1].due) == ("settling", None, None)
+
+
+def test_nothing_is_shown_as_due_where_the_readings_differ():
+    view = Scripted("dealer").deal({1: "K 6", 2: "9 7"}, "9").card(1, "4").card(D, "9", wait=3).judge.view()
+    assert (view.step, view.boxes[0].due, view.boxes[1].due) == ("settling", None, None)
+
+
+def test_an_unread_card_is_not_guessed_onto_the_layout():
+    t = Scripted("dealer").deal({1: "K 2"}, "9")
+    assert hands(t.do(Card, None).judge.view()) == {1: [12]}
+
+
+@pytest.mark.parametrize("fit_out", ["dealer", "bare"])
+def test_without_box_sensors_a_deal_is_drawn_to_the_boxes_with_wagers(fit_out):
+    t, drawn = Scripted(fit_out).bets({2: 20, 5: 20}).card(2, "K", wait=0.6), []
+    for seat, face in [(5, "9"), (D, "7"), (2, "3")]:
+        drawn.append(hands(t.card(seat, face, wait=0.6).judge.view()))
+    assert drawn == [{2: [10], 5: [9]}, {2: [10], 5: [9]}, {2: [13], 5: [9]}]
+
+
+def test_a_card_is_not_drawn_as_a_split_before_its_chips_are_seen():
+    t = Scripted("dealer").deal({1: "4 4"}, "9").wait(2)
+    t.silent.add("1.bet")
+    view = t.card(1, "3").judge.view()
+    assert (hands(view), [card.certain for card in view.boxes[0].hands[0].cards]) == ({1: [11]}, [True] * 3)
+
+
+def test_a_card_that_may_be_burnt_lies_face_down_and_settles_nothing():
+    t = Scripted("bare").deal({1: "K 2"}, "9").card(1, "5").card(D, "7 2").take(1, wait=1).add(1, 20, wait=3)
+    view = t.card(None, "4D").judge.view()
+    assert "4D" not in repr(view)

@@ -50,6 +50,42 @@ def test_a_set_is_printed_in_plain_words(name, words):
     assert words in rules(name).output
 
 
+@pytest.mark.parametrize(
+    ("queensland", "british"),
+    [
+        ("holds 5 to 8 decks", "holds 6 decks"),
+        ("in which the cutting card comes out", "after every round"),
+        ("9, 10 or 11, an ace counting 1, may double, also after", "with no ace, may double, also after"),
+        ("double is for up to", "double is for exactly"),
+        ("Any two cards of equal value", "Two aces, 2s"),
+        ("The first hand is finished before", "Both hands get a second card"),
+        ("Split aces get one card each", "Split aces may draw"),
+        ("any box may insure before the dealer's second card", "a blackjack may insure before any box draws"),
+        ("Insurance is for up to half", "Insurance is for exactly half"),
+        ("takes only the original wager", "takes every stake"),
+    ],
+)
+def test_each_set_is_described_by_its_own_choices(queensland, british):
+    for name, said, unsaid in [("qld-schedule-2", queensland, british), ("british-house", british, queensland)]:
+        printed = rules(name).output
+        assert (said in printed, unsaid in printed) == (True, False)
+        assert ("even money" in printed, "split only once" in printed) == (name != "british-house", True)
+        assert ("not a game that" in printed, "   [" in printed) == (name == "british-house", False)
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("max_hands = 2", "max_hands = 4"), "A box may split into 4 hands."),
+        (("after_split = true", "after_split = false"), "may double, but not after a split."),
+        (("[9, 10, 11]", "[11]"), "Two cards that total 11,"),
+        (("[9, 10, 11]", "[]"), "Two cards that total nothing,"),
+    ],
+)
+def test_an_adaptation_is_described_as_it_is_written(tmp_path, edit, words):
+    assert words in rules(own(tmp_path, edit, ('schedule = "2"', 'schedule = "adaptation"'))).output
+
+
 def test_british_alerts_cite_no_section_of_a_schedule():
     british = load_rule_set("british-house", SHIPPED)
     assert not [each for each in map(british.cite, CODE_OF) if re.search(r"\d", each)]
@@ -64,6 +100,7 @@ def test_british_alerts_cite_no_section_of_a_schedule():
         (("max_hands = 2", "max_hands = 4"), "split.max_hands"),
         (("soft_17 = false", "soft_17 = true"), "dealer.draws_on_soft_17"),
         (("min_decks = 5", "min_decks = 4"), "the decks at 5 to 8"),
+        (("max_decks = 8", "max_decks = 9"), "the decks at 5 to 8"),
     ],
 )
 def test_changing_a_fixed_provision_takes_calling_it_an_adaptation(tmp_path, edit, named):
@@ -71,6 +108,10 @@ def test_changing_a_fixed_provision_takes_calling_it_an_adaptation(tmp_path, edi
     assert refused.exit_code == 2
     assert f"own.toml: Schedule 2 fixes {named}" in refused.output
     assert "(adaptation)" in rules(own(tmp_path, edit, ('schedule = "2"', 'schedule = "adaptation"'))).output
+
+
+def test_a_copy_of_a_schedule_is_that_schedule(tmp_path):
+    assert rules(own(tmp_path)).output == rules("qld-schedule-2").output
 
 
 def test_a_casino_may_choose_within_the_schedule(tmp_path):
@@ -126,5 +167,5 @@ def test_every_provision_has_its_words():
 def test_the_manual_lists_every_code_and_draws_the_machine():
     listed = (DOCS / "violations.md").read_text()
     assert [code for code in CODES if f"`{code}`" not in listed] == []
-    assert diagram() in (DOCS / "architecture.md").read_text()
+    assert f"```mermaid\n{diagram()}\n```" in (DOCS / "architecture.md").read_text()
     assert rules("--diagram").output.strip() == diagram()
