@@ -147,6 +147,14 @@ class Scripted:
         return [{box: cents / 100 for box, cents in each.net.items()} for each in self._of(RoundResult)]
 
     @property
+    def verified(self):
+        return [each.verified for each in self._of(RoundResult)]
+
+    @property
+    def card_times(self):
+        return [line.t for line in self.lines if type(line) is Card]
+
+    @property
     def doubts(self):
         return [(each.reason, each.box) if each.box else each.reason for each in self._of(Unverified)]
 

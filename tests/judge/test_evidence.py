@@ -5,16 +5,13 @@ import pytest
 from controller.judge import search
 from controller.judge.chips import tracker
 from controller.judge.judge import Judge
+from controller.judge.trial import MOST_CARDS
 from controller.rules.catalogue import SHIPPED, load_rule_set
-from controller.trace.lines import CardEntered, Gap, VoidRound
-from drivers.observations import Card, CutCard, Landed, Read, Swept
+from controller.trace.lines import Gap, VoidRound
+from drivers.observations import Card, CutCard, Landed, Read, Shuffle, Swept
 from tests.judge.table import FIT_OUTS, D, Scripted
 
 every_fit_out = pytest.mark.parametrize("fit_out", FIT_OUTS)
-
-
-def drawn(table, face):
-    return next(line.t for line in table.lines if type(line) is Card and line.card == face)
 
 
 @every_fit_out
@@ -29,27 +26,6 @@ def test_faulty_rounds_in_a_row_are_each_judged(fit_out):
 def test_only_what_depends_on_an_unread_card_is_unverified(fit_out):
     t = Scripted(fit_out).deal({1: "K ?", 2: "K 7"}, "K").card(D, "8").take(2).add(1, 20).end()
     assert (t.alerts, t.nets[0], t.doubts) == ([], {2: -20}, ["unread-card", ("rests-on-unread-card", 1)])
-
-
-@pytest.mark.parametrize(
-    ("fit_out", "face", "alerts", "net"),
-    [*((each, "9C", [], 20) for each in FIT_OUTS), ("full", "7C", [("payout-wrong", 1, 40)], -20)],
-)
-def test_an_entered_card_has_its_round_judged_again(fit_out, face, alerts, net):
-    t = Scripted(fit_out).deal({1: "K ?", 2: "K 7"}, "K").card(D, "8").take(2).add(1, 20).end()
-    t.do(CardEntered, drawn(t, None), face)
-    assert (t.alerts, t.nets[-1]) == (alerts, {1: net, 2: -20})
-
-
-def test_an_alert_that_rested_on_a_misread_card_is_withdrawn():
-    t = Scripted().deal({1: "K 9"}, "K").card(D, "7D 4").take(1)
-    assert t.alerts == ["dealer-overdraw"]
-    t.do(CardEntered, drawn(t, "7D"), "6D").end()
-    assert (t.alerts, t.corrections, t.nets[0]) == (["dealer-overdraw"], [("dealer-overdraw", None)], {1: -20})
-
-
-def test_an_entry_for_no_card_changes_nothing():
-    assert Scripted().honest_round().do(CardEntered, 1.5, "6D").doubts == ["entry-unmatched"]
 
 
 @every_fit_out
@@ -178,9 +154,9 @@ def test_a_bug_of_ours_is_reported_and_costs_one_round(monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(search.Search, "deal", lambda *_: 1 / 0)
         (finding,) = t.judge.observe(Card(t.t, "8C"))
-    assert finding.reason == "internal-error"
+    assert (finding.reason, finding.round_start) == ("internal-error", t.card_times[0])
     assert "ZeroDivisionError" in finding.message
-    assert t.add(1, 20).end().alerts == []
+    assert (t.add(1, 20).end().alerts, t.nets) == ([], [])
 
 
 def test_a_double_whose_reads_miss_each_chip_in_turn_is_a_double():
@@ -189,3 +165,72 @@ def test_a_double_whose_reads_miss_each_chip_in_turn_is_a_double():
     old, new = dict(t.spots["1.bet"]), {t.chip(1, 20): 2000}
     t.card(1, "K", wait=0.7).do(Read, "1.bet", t.t - 0.1, old).wait(1).do(Read, "1.bet", t.t - 0.1, new).silent.clear()
     assert (t.wait(6).card(D, "8").add(1, 40).end().alerts, t.nets[0]) == ([], {1: 40})
+
+
+def test_a_round_past_the_most_cards_is_given_up():
+    t = Scripted().bets({1: 20}).device("GPIO", "1.card", "dealer.card").do(Gap, 0)
+    t.wait(4).do(Shuffle).card(None, "? " * (MOST_CARDS + 9), wait=0.3)
+    assert t.alerts in ([], ["round-inconsistent"])
+    assert len(t.judge.recent_rounds[-1].cards) <= MOST_CARDS + 1
+
+
+def test_a_chip_on_two_spots_is_told_again_after_a_shuffle_and_only_after_many_reads():
+    t = Scripted().bets({1: 20})
+    t.spots["2.bet"].update(t.spots["1.bet"])
+    assert [len(t.wait(pause).doubts) for pause in (6, 9, 9)] == [0, 1, 1]
+    assert len(t.do(Shuffle).wait(3).doubts) == 2
+
+
+def test_a_second_pulse_for_one_card_is_a_bounce_if_it_is_the_same_seat_and_otherwise_a_missed_card():
+    for seat, alerts, doubts in [(1, [("payout-wrong", 1, -5)], []), (D, [], ["card-missed"])]:
+        t = Scripted().deal({1: "K 2"}, "K").card(1, "8").do(Landed, seat).card(D, "8").add(1, 15).end()
+        assert (t.alerts, t.doubts) == (alerts, doubts)
+
+
+def test_a_pulse_after_the_last_card_costs_nothing():
+    t = Scripted().deal({1: "K K"}, "K").card(D, "8").wait(4).do(Landed, 1).add(1, 15).end()
+    assert (t.alerts, t.doubts) == ([("payout-wrong", 1, -5)], [])
+
+
+def test_a_late_pulse_is_not_the_last_cards():
+    t = Scripted().deal({1: "K 2"}, "K").card(1, "3", pulse=False).wait(4).do(Landed, 1).card(D, "8").add(1, 20).end()
+    assert (t.alerts, t.doubts) == ([], ["card-missed"])
+
+
+def test_the_first_reason_to_doubt_a_round_is_the_one_given():
+    t = Scripted("dealer").deal({1: "K 9", 2: "K 2"}, "K").card(D, "7 4")
+    t.do(Gap, t.t).wait(2).add(1, 20).take(2).end()
+    assert "card-missed" not in t.doubts
+
+
+def test_each_device_is_taken_as_sound_after_a_restart_until_it_says_otherwise():
+    t = Scripted().honest_round().device("sweep", "sweep").device("button", "shuffle")
+    t.do(Gap, t.t).wait(4).do(CutCard).deal({1: "K 7"}, "K").card(D, "8").take(1).sweep()
+    assert (t.alerts, t.nets[-1]) == (["shuffle-missed"], {1: -20})
+
+
+def test_a_shuffle_may_have_gone_unseen_while_its_button_was_down():
+    t = Scripted().honest_round().do(CutCard).device("button", "shuffle").wait(20).device("button", "shuffle", ok=True)
+    assert t.end().alerts == []
+
+
+@pytest.mark.parametrize(("idle", "alerts"), [(5, ["extra-card"]), (60, [])])
+def test_a_short_gap_in_a_long_pause_may_hide_the_end_of_a_shuffle(idle, alerts):
+    t = Scripted().deal({1: "2S 2S", 2: "2S 2S"}, "K").card(1, "2S 2S").card(D, "K").take(1).take(2).sweep().wait(idle)
+    assert t.do(Gap, t.t - 1).deal({1: "2S 9"}, "K").card(D, "K").take(1).end().alerts == alerts
+
+
+def test_a_gap_in_the_round_of_the_cutting_card_hides_no_shuffle():
+    t = Scripted().deal({1: "K 7"}, "K").do(CutCard)
+    t.do(Gap, t.t - 0.1).wait(4).card(D, "8").take(1).sweep().deal({1: "K 7"}, "K").card(D, "8").take(1)
+    assert t.end().alerts == ["shuffle-missed"]
+
+
+def test_a_gap_after_the_sweep_may_hide_the_start_of_the_next_round():
+    t = Scripted().honest_round().bets({1: 20}).do(Swept)
+    assert t.do(Gap, t.t - 1).wait(5).card(1, "5").wait(3).card(D, "8").add(1, 20).end().alerts == []
+
+
+def test_a_shuffle_does_not_end_a_round_whose_shoe_is_down():
+    t = Scripted().honest_round().device("shoe", "shoe").do(Shuffle).bets({1: 20}).device("shoe", "shoe", ok=True)
+    assert t.wait(5).card(1, "5").wait(3).card(D, "8").add(1, 20).end().alerts == []

@@ -2,19 +2,14 @@
 
 import pytest
 
-from controller.judge.findings import RoundResult
 from controller.trace.lines import Gap
 from drivers.observations import RANKS, CutCard, Shuffle, Swept
 from tests.judge.table import FIT_OUTS, D, Scripted
 
 
-def verified(table):
-    return next(each.verified for each in table.findings if type(each) is RoundResult)
-
-
 def test_a_player_takes_part_of_a_payout_that_was_seen():
     t = Scripted().deal({1: "K K"}, "K").card(D, "8").add(1, 15, 5).take(1, 1, wait=4).end()
-    assert (t.alerts, verified(t)) == ([], [1])
+    assert (t.alerts, t.verified[0]) == ([], [1])
 
 
 def test_a_player_takes_part_of_a_tied_stake():
@@ -23,7 +18,7 @@ def test_a_player_takes_part_of_a_tied_stake():
 
 def test_a_payout_is_changed_for_larger_chips():
     t = Scripted().deal({1: "K K"}, "K", {1: (25, 25)}).card(D, "8").wait(2).take(1, wait=0).add(1, 100).end()
-    assert (t.alerts, verified(t)) == ([], [1])
+    assert (t.alerts, t.verified[0]) == ([], [1])
 
 
 def test_one_of_several_bettors_takes_their_winnings_unseen():

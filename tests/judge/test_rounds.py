@@ -2,7 +2,8 @@
 
 import pytest
 
-from controller.judge.findings import RoundResult
+from controller.judge.judge import Judge
+from controller.rules.catalogue import SHIPPED, load_rule_set
 from controller.trace.lines import DealerChange, Limits
 from drivers.observations import CutCard, Shuffle
 from tests.judge.table import FIT_OUTS, D, Scripted
@@ -81,7 +82,7 @@ def test_a_bust_may_wait_for_the_final_settlement(fit_out):
 def test_a_payout_pulled_unseen_is_unverified():
     t = Scripted().deal({1: "K K"}, "K").card(D, "8").end()
     assert (t.alerts, t.nets[0], t.doubts) == ([], {1: 20}, [("payout-unseen", 1)])
-    assert [each.verified for each in t.findings if type(each) is RoundResult] == [[]]
+    assert t.verified == [[]]
 
 
 def test_an_unpaid_winner_is_an_alert_when_reads_leave_no_room_for_a_pull():
@@ -178,3 +179,56 @@ def test_a_card_that_may_be_a_burn_or_the_dealers_is_not_shown():
 def test_a_dealer_who_burns_nothing_breaks_no_rule(fit_out):
     t = Scripted(fit_out, burn_cards=1).deal({1: "K 9", 2: "9 8"}, "8").card(D, "Q").take(2).add(1, 20)
     assert outcome(t) == {1: 20, 2: -20}
+
+
+@every_fit_out
+def test_a_round_is_open_from_its_first_card_until_its_last_word(fit_out):
+    t = Scripted(fit_out)
+    assert t.judge.open_round is None
+    assert t.deal({1: "K 9"}, "K").judge.open_round == t.card_times[0]
+    assert t.card(D, "8").add(1, 20).sweep().wait(20).judge.open_round is None
+
+
+def test_with_no_sweep_signal_it_stays_open_until_the_next_is_certain():
+    t = Scripted("bare").deal({1: "K 7"}, "K").card(D, "8").take(1).bets({1: 20}).card(1, "K")
+    assert (t.judge.open_round, t.nets) == (t.card_times[0], [])
+    assert (t.card(D, "9").card(1, "9").wait(4).judge.open_round, t.nets) == (t.card_times[4], [{1: -20}])
+
+
+@every_fit_out
+def test_a_surplus_card_belongs_to_the_round_that_it_came_in(fit_out):
+    t = Scripted(fit_out).deal({1: "2S 2S", 2: "2S 2S"}, "K").card(1, "2S 2S").card(D, "K").take(1).take(2).sweep()
+    t.deal({1: "2S 9"}, "K").card(D, "K").take(1).end()
+    assert [(each.code, each.round_start) for each in t.violations] == [("extra-card", t.card_times[8])]
+
+
+def test_a_surplus_card_that_is_burnt_between_rounds_belongs_to_none():
+    t = Scripted().honest_round().do(DealerChange, "D2", 7).card(None, "TH " * 7)
+    assert [(each.code, each.round_start) for each in t.violations] == [("extra-card", None)]
+
+
+def test_the_houses_own_remedy_replaces_ours():
+    t = Scripted()
+    t.judge = Judge(t.table, load_rule_set(t.table.rules, SHIPPED), {"payout-wrong": "Call the shift manager."})
+    t.do(Shuffle).deal({1: "K K"}, "K").card(D, "8").add(1, 15).end()
+    assert t.violations[0].remedy == "Call the shift manager."
+
+
+@pytest.mark.parametrize("fit_out", ["full", "dealer"])
+def test_what_follows_a_breach_of_the_cards_is_said_to_be_unchecked_once(fit_out):
+    t = Scripted(fit_out).deal({1: "K 8", 2: "K 6"}, "K").card(D, "7 4").take(1).add(2, 20).end()
+    assert (t.alerts, t.doubts, t.verified[:1] in ([], [[]])) == (["dealer-overdraw"], ["after-breach"], True)
+
+
+@every_fit_out
+def test_every_card_of_a_round_is_shown_once_it_is_certainly_in_play(fit_out):
+    t = Scripted(fit_out).honest_round().deal({1: "KD 2D"}, "9D").wait(5).card(1, "5D").wait(5).card(1, "3D")
+    assert all(face in repr(t.wait(1).judge.view()) for face in ["KD", "2D", "9D", "5D"])
+
+
+@every_fit_out
+def test_a_burn_recorded_late_is_not_the_first_card_of_a_deal_that_follows_at_once(fit_out):
+    t = Scripted(fit_out).honest_round().bets({1: 20}).card(None, "4D 4D", wait=0.5).do(DealerChange, "D2", 2)
+    for seat, face in [(1, "K"), (D, "9"), (1, "Q")]:
+        assert "4D" not in repr(t.card(seat, face, wait=0.7).judge.view())
+    assert (t.wait(3).card(D, "K").add(1, 20).end().alerts, t.nets[1]) == ([], {1: 20})

@@ -52,7 +52,7 @@ def test_a_bug_in_the_picture_or_the_polling_is_logged_and_stops_nothing(monkeyp
 
 def test_the_view_names_its_round():
     t = Scripted().deal({1: "K 9"}, "K")
-    assert t.judge.view().round_start == next(line.t for line in t.lines if type(line) is Card)
+    assert t.judge.view().round_start == t.card_times[0]
 
 
 def test_a_first_card_with_no_pulse_is_not_on_the_layout_until_another_follows():
