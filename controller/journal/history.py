@@ -83,22 +83,22 @@ def round_after(journal: Journal, t: float, default: float) -> float:
 
 def alerts(journal: Journal, since: float = -inf, until: float = inf) -> Iterator[Alert]:
     """Violations and warnings, newest first, each with what has become of it. The first word on one stands."""
-    return _alerts(journal, since, until, _first_words(journal, Resolve, since))
+    return _alerts(journal, since, until, first_words(journal, Resolve, since))
 
 
 def unresolved_alerts(journal: Journal) -> list[Alert]:
     """Oldest first. No alert before the first of them is read."""
-    resolved = _first_words(journal, Resolve, -inf)
+    resolved = first_words(journal, Resolve, -inf)
     oldest = min((t for number, t in journal.alert_times() if number not in resolved), default=inf)
     return [alert for alert in _alerts(journal, oldest, inf, resolved) if not alert.resolved][::-1]
 
 
-def _first_words(journal: Journal, kind: type[A], since: float) -> dict[int, A]:
+def first_words(journal: Journal, kind: type[A], since: float) -> dict[int, A]:
     return {each.alert: each for each in journal.filed(kind, since=since, newest_first=True)}
 
 
 def _alerts(journal: Journal, since: float, until: float, resolved: dict[int, Resolve]) -> Iterator[Alert]:
-    acknowledged = _first_words(journal, Acknowledge, since)
+    acknowledged = first_words(journal, Acknowledge, since)
     corrections: dict[tuple[object, ...], Entry] = {}
     for entry in journal.entries(Violation, Warned, Corrected, since=since, until=until, newest_first=True):
         finding = entry.finding

@@ -8,15 +8,16 @@ from threading import Thread
 
 from controller.journal.history import alerts
 from controller.journal.reader import open_journal
-from controller.judge.findings import Corrected, Unverified, Violation, Warned
+from controller.judge.findings import Corrected, RoundResult, Unverified, Violation, Warned
 from controller.judge.view import BoxView, CardView, HandView, TableView
 from controller.pit.access.staff import Member, Staff
 from controller.pit.board import Board
 from controller.pit.floor import Floor, Refused
 from controller.pit.server import serve
 from controller.pit.settings import ScreenSection
-from controller.trace.lines import Resolve, Table
+from controller.trace.lines import Resolve, Table, VoidRound
 from tests.journal.shifts import pitwatch, trace_text
+from tests.reports.journals import Shift
 
 RULES = "Queensland Schedule 2"
 
@@ -108,6 +109,19 @@ def recorded_desk(folder):
         for alert in alerts(journal):
             desk.board.show_finding(alert.finding, id=alert.id, dealer=alert.dealer)
     return desk
+
+
+def overridden_desk(folder):
+    """A round a minute from 20:00: one judged twice, one mispaid, one whose alert was dismissed, and one voided."""
+    shift = Shift(folder)
+    shift.play()
+    shift.find(RoundResult, net={1: -1000}, verified=[])
+    shift.play({2: 500})
+    shift.note(Resolve, *shift.play({3: 500}), "mistaken", by="Ann", why="A tip")
+    shift.start, shift.t = shift.t, shift.t + 10
+    shift.note(VoidRound, by="Ann", why="Misdeal")
+    shift.find(Unverified, reason="voided", message="It was voided.")
+    return Desk(board(), shift.save())
 
 
 class Served(ExitStack):

@@ -35,6 +35,25 @@ def test_history_is_newest_first_and_each_filter_narrows_it(desk):
         rows(desk, since="soon")
 
 
+def test_every_round_is_listed_once_at_its_first_card_with_its_alerts(tmp_path):
+    desk = samples.overridden_desk(tmp_path)
+    voided, dismissed, mispaid, twice = listed = rows(desk, show="rounds")
+    assert [f"{row['time']:%H:%M}" for row in listed] == ["20:03", "20:02", "20:01", "20:00"]
+    assert (voided["net"], voided["message"], twice["net"]) == ({}, "It was voided.", {1: -1000})
+    assert [[alert.get("outcome") for alert in row["alerts"]] for row in listed] == [[], ["mistaken"], [None], []]
+    assert rows(desk, show="rounds", text="payout-wrong") == [dismissed, mispaid]
+    assert rows(desk, show="rounds", box=7) == [voided]
+    assert rows(desk, show="rounds", since="2027-01-02 20:01", until="2027-01-02 20:02") == [mispaid]
+
+
+def test_an_override_names_its_alert_and_its_round(tmp_path):
+    desk = samples.overridden_desk(tmp_path)
+    void, resolve = rows(desk, show="actions")
+    assert (void["round_start"], resolve["round_start"], resolve["subject"]["code"]) == (180, 120, "payout-wrong")
+    assert rows(desk, show="actions", box=3) == rows(desk, show="actions", text="wrong payout") == [resolve]
+    assert rows(desk, show="actions", text="void", person="ann") == [void]
+
+
 def test_history_names_the_tables_that_it_could_not_read(desk, serve, tmp_path):
     (tmp_path / "bad.db").write_text("not a database" * 20)
     others = samples.Desk(samples.board(name="Bad"), tmp_path / "bad.db"), samples.Desk(samples.board(name="New"))

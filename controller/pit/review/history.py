@@ -5,26 +5,15 @@ from datetime import datetime
 from heapq import nlargest
 from itertools import islice
 from pathlib import Path
-from typing import get_args
-
-import msgspec
 
 from controller.errors import InputError
-from controller.journal import history
-from controller.journal.history import Alert
 from controller.journal.reader import DamagedError, EmptyError, Journal, open_journal
-from controller.journal.records import Entry, kind_of
-from controller.judge.findings import Finding, RoundResult, Unverified
 from controller.pit.alerts import Json
 from controller.pit.review.questions import History
+from controller.pit.review.rows import FindingRow, Row, rows_of
 from controller.reports.period import Period, between
-from controller.trace.lines import Action
-
-Found = Alert | Entry | Action
 
 LONGEST_ROUND = 900.0  # seconds; findings are filed by the start of their round, and listed by their own time
-_FINDINGS: dict[str, type[Finding]] = {"unverified": Unverified, "rounds": RoundResult}
-_SEARCHED = ("code", "title", "message", "section", "reason", "why", "uid", "flag")
 
 
 def look_up(question: History, journals: dict[str, str]) -> Json:
@@ -53,52 +42,17 @@ def _newest(question: History, journal: Journal, to_beat: datetime | None) -> It
     since, until = period_of(question.since, question.until, journal).on(journal.timeline)
     if to_beat:
         since = max(since, journal.timeline.t_at(to_beat) - LONGEST_ROUND)
-    found = _narrowed(question, _everything(question.show, journal, since, until))
-    return (row | {"time": journal.timeline.wall(row["t"])} for row in map(_row, islice(found, question.limit + 1)))
+    found = _narrowed(question, rows_of(question.show, journal, since, until))
+    return (row.fields() | {"time": journal.timeline.wall(row.t)} for row in islice(found, question.limit + 1))
 
 
-def _everything(show: str, journal: Journal, since: float, until: float) -> Iterator[Found]:
-    if show == "alerts":
-        return history.alerts(journal, since, until)
-    if show == "actions":
-        return journal.filed(*get_args(Action), since=since, until=until, newest_first=True)
-    return journal.entries(_FINDINGS[show], since=since, until=until, newest_first=True)
-
-
-def _narrowed(question: History, found: Iterator[Found]) -> Iterator[Found]:
+def _narrowed(question: History, rows: Iterator[Row]) -> Iterator[Row]:
     if person := question.person.strip().casefold():
-        found = (each for each in found if _holds(person, each, ("dealer", "by")))
+        rows = (row for row in rows if person in row.people().casefold())
     if box := question.box:
-        found = (each for each in found if box in getattr(core := _core(each), "net", [getattr(core, "box", None)]))
+        rows = (row for row in rows if row.concerns(box))
     if state := question.state:
-        found = (each for each in found if isinstance(each, Alert) and state in _states(each))
+        rows = (row for row in rows if isinstance(row, FindingRow) and row.is_in(state))
     if text := question.text.strip().casefold():
-        found = (each for each in found if _holds(text, _core(each), _SEARCHED) or text in _type_of(each))
-    return found
-
-
-def _core(found: Found) -> Finding | Action:
-    return found.finding if isinstance(found, Alert | Entry) else found
-
-
-def _type_of(found: Found) -> str:
-    return "" if isinstance(found, Alert | Entry) else kind_of(type(found))
-
-
-def _holds(wanted: str, whole: object, fields: tuple[str, ...]) -> bool:
-    return wanted in "\n".join([getattr(whole, name, "") for name in fields]).casefold()
-
-
-def _states(alert: Alert) -> tuple[str, ...]:
-    return (alert.state, alert.resolved.outcome) if alert.resolved else (alert.state,)
-
-
-def _row(found: Found) -> Json:
-    row: Json = msgspec.to_builtins(_core(found))
-    if isinstance(found, Alert | Entry):
-        row |= {"id": found.id, "dealer": found.dealer}
-    if isinstance(found, Alert):
-        correction = found.corrected.finding if found.corrected else None
-        fate = {"correction": correction, "acknowledged": found.acknowledged, "resolved": found.resolved}
-        row |= {"state": found.state} | {name: msgspec.to_builtins(value) for name, value in fate.items() if value}
-    return row
+        rows = (row for row in rows if text in row.words().casefold())
+    return rows

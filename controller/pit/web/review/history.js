@@ -43,21 +43,23 @@ function drawResults({ rows, more, unread }, values) {
 
 function drawRow(row) {
   const { kind, title, text, outcome } = describe(row);
+  const { box, dealer, id } = row.subject ?? row;
+  const replay = roundPlace({ ...row, id: row.alerts?.[0]?.id ?? id });
   return html(
     "li",
     `row ${kind}`,
     html("time", "", html("b", "", timeOf(row.time)), dateOf(row.time)),
-    html("span", "", html("b", "", row.table, row.box && ` · Box ${row.box}`), row.dealer),
+    html("span", "", html("b", "", row.table, box && ` · Box ${box}`), dealer),
     html("span", "what", html("b", "", icon(kind), title), text),
     html("span", "outcome", outcome),
-    roundPlace(row) ? link(roundPlace(row), "button", "Replay") : html("span", ""),
+    replay ? link(replay, "button", "Replay") : html("span", ""),
   );
 }
 
 function describe(row) {
-  if (row.type) return { kind: "resolved", title: deed({ ...row, why: "" }), text: row.why };
+  if (row.type) return { kind: "resolved", title: deed({ ...row, why: "" }), text: row.subject?.title, outcome: row.why };
   if (row.kind === "unverified") return { kind: row.kind, title: "Unverified", text: row.message };
-  if (row.kind === "round") return { kind: "calm", title: `Round, ${verifiedBoxes(row)}`, text: netOf(row) };
+  if (row.kind === "round") return describeRound(row);
   const answer = row.resolved ?? row.acknowledged;
   const fate = [row.correction && "Put right on the felt", answer ? deed(answer) : "Not acknowledged"];
   return {
@@ -65,6 +67,17 @@ function describe(row) {
     title: row.amount && isStanding(row) ? `${row.title} · ${owed(row.amount)}` : row.title,
     text: row.kind === "violation" ? `${row.message} (${citation(row)})` : row.message,
     outcome: fate.filter(Boolean).join(". "),
+  };
+}
+
+function describeRound(round) {
+  const standing = round.alerts.filter(({ outcome }) => outcome !== "mistaken").map(({ kind }) => kind);
+  const results = netOf(round);
+  return {
+    kind: ["violation", "warning"].find((kind) => standing.includes(kind)) ?? (results ? "calm" : "unverified"),
+    title: results ? `Round, ${verifiedBoxes(round)}` : "Round with no result",
+    text: results || round.message,
+    outcome: round.alerts.map(({ title, outcome }) => (outcome ? `${title} (${outcome})` : title)).join(" · "),
   };
 }
 
