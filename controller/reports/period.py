@@ -31,12 +31,11 @@ def between(since: str | None, until: str | None, now: datetime) -> Period:
     """A date with no time is included whole, at either end. `now` is the table's."""
     start = moment(since, now) if since is not None else None
     end = _extent(until, now)[1] if until is not None else None
-    if (
-        start
-        and end
-        and end.replace(tzinfo=end.tzinfo or now.tzinfo) <= start.replace(tzinfo=start.tzinfo or now.tzinfo)
-    ):
-        raise InputError(f"the period from {since!r} to {until!r} ends before it begins")
+    if start and end:
+        first, last = (each.replace(tzinfo=each.tzinfo or now.tzinfo) for each in (start, end))
+        if last <= first:
+            fault = "ends before it begins" if last < first else "is empty: it runs to just before its end"
+            raise InputError(f"the period from {since!r} to {until!r} {fault}")
     return Period(start, end)
 
 
@@ -64,6 +63,8 @@ def _tidy(text: str) -> str:
 
 
 def _extent(text: str, now: datetime) -> tuple[datetime, datetime]:
+    if _readings(_tidy(text).replace(" ", ""), _TIMES):
+        raise InputError(f"a time needs its date, as in '{now:%Y-%m-%d} {_tidy(text)}'")
     if not (timed := _DATE_AND_TIME.fullmatch(_tidy(text))):
         return _whole(_tidy(text), now)
     date, clock, offset = timed.groups()

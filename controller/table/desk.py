@@ -117,8 +117,10 @@ class TableDesk:
 
     def _to_limits(self, limits: Limits) -> str | None:
         table = self._standing.table()
-        if limits.min < 1 or limits.max < table.smallest_chip:
-            return f"The minimum must be above nothing, and the maximum at least {dollars(table.smallest_chip)}."
+        # As dollars sent for cents would be, which would put every wager over the limit.
+        if limits.max < table.smallest_chip or limits.min < min(table.smallest_chip, table.min):
+            asked = f"{dollars(limits.min)} to {dollars(limits.max)}"
+            return f"Limits of {asked} go below the smallest chip, {dollars(table.smallest_chip)}."
         return "Those are the limits already." if (limits.min, limits.max) == (table.min, table.max) else None
 
     def _to_flag(self, action: FlagChip) -> str | None:

@@ -141,3 +141,30 @@ def test_one_tap_replays_an_alert_and_history_and_reports_hold_it(page, open_scr
     page.get_by_label("To", exact=True).fill("2001-01-01T00:00")
     press(page, "Show")
     expect(page.locator(".problem")).to_contain_text("ends before it begins")
+
+
+def test_history_shows_what_became_of_each_round_and_what_each_override_was_about(page, open_screen, tmp_path):
+    screen = open_screen(samples.overridden_desk(tmp_path))
+    page.goto(f"{screen.url}#history?show=rounds")
+    expect(page.locator(".row")).to_have_class(["row unverified", "row calm", "row violation", "row calm"])
+    expect(page.locator(".row .outcome")).to_have_text(["", "Wrong payout (mistaken)", "Wrong payout", ""])
+    page.goto(f"{screen.url}#history?show=actions")
+    expect(page.locator(".row").last).to_contain_text("Box 3Resolved as mistaken by AnnWrong payoutA tip")
+    expect(page.get_by_role("link", name="Replay")).to_have_count(2)
+
+
+def test_an_empty_layout_offers_no_form_to_void_or_enter_a_card(page, open_screen):
+    open_screen()
+    for action in ("Void round", "Enter a card"):
+        press(page, action)
+        expect(page.locator("dialog .problem")).to_contain_text("on the layout")
+        expect(page.locator("dialog input")).to_have_count(0)
+        press(page, "Close")
+
+
+def test_a_closed_table_stands_out_while_cards_leave_its_shoe(page, open_screen):
+    screen = open_screen()
+    screen.show(action=lines.CloseTable(-500, by="Ann"), card_time=-400)
+    expect(page.locator(".status")).to_have_text("Closed")
+    screen.show(card_time=0)
+    expect(page.locator(".status.warning")).to_have_text("Dealing while closed")

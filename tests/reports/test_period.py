@@ -55,7 +55,9 @@ def test_a_shift(hours, date, since, until):
         ("2027-01-02 25:00", "expected a time"),
         ("2027-01 10:00", "is a month"),
         ("2027-01-02 10:00+99:00", "not an offset"),
-        ("2027-06-02", "ends before it begins"),
+        ("2027-06-03", "ends before it begins"),
+        ("2027-06-02", "is empty"),
+        ("9 PM", "a time needs its date, as in '2027-01-26 9 pm'"),
     ],
 )
 def test_what_is_unclear_is_refused(since, message):

@@ -10,6 +10,8 @@ export function act(table, action) {
 }
 
 export function openForm(table, type, spec, about) {
+  const obstacle = spec.obstacle?.(about);
+  if (obstacle) return tellRefusal({ message: obstacle });
   const problem = control("p", { className: "problem", role: "alert" });
   const submit = control("button", { className: "primary" }, spec.label);
   const why = control("input", { name: "why", required: !spec.routine, maxLength: 300, autocomplete: "off" });

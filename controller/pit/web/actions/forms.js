@@ -1,4 +1,5 @@
 // Each action's form: its `fields`, and how to `read` the action from them. A `routine` one needs no reason.
+// An `obstacle` is told in place of the form, so that nobody fills one in for nothing.
 
 import { control, field, html } from "../core/dom.js";
 import { cardName, loneCard } from "../felt/cards.js";
@@ -21,23 +22,16 @@ export const FORMS = {
   },
   card_entered: {
     label: "Enter a card",
-    hint: ({ view }) =>
-      cardsOf(view).length
-        ? "For a card that the shoe did not read, or read wrongly. The round is judged again."
-        : "No cards are on the layout. For a round that has just ended, open its replay.",
+    obstacle: ({ view }) => !cardsOf(view).length && "No cards are on the layout. For a round that has just ended, open its replay.",
+    hint: () => "For a card that the shoe did not read, or read wrongly. The round is judged again.",
     fields: ({ view }) => [whichCard(view), choice("Its rank", "rank", RANKS), choice("Its suit", "suit", SUITS)],
-    read({ drawn, rank, suit }) {
-      if (!drawn) throw new Error("There is no card to enter.");
-      return { drawn: Number(drawn), card: rank + suit };
-    },
+    read: ({ drawn, rank, suit }) => ({ drawn: Number(drawn), card: rank + suit }),
   },
   void_round: {
     label: "Void round",
-    hint: ({ view }) =>
-      typeof view?.round_start === "number"
-        ? "Nothing more in the round now in play is judged. This cannot be undone."
-        : "No round is on the layout, so there is nothing to void.",
-    read: (_, { view }) => ({ round_start: view?.round_start ?? null }),
+    obstacle: ({ view }) => typeof view?.round_start !== "number" && "No round is on the layout, so there is nothing to void.",
+    hint: () => "Nothing more in the round now in play is judged. This cannot be undone.",
+    read: (_, { view }) => ({ round_start: view.round_start }),
   },
   one_more_round: {
     label: "One more round",

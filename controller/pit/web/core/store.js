@@ -88,6 +88,10 @@ export function isRecent(table, finding) {
   return table.now - finding.t < RECENT_SECONDS || isOnLayout(table, finding);
 }
 
+export function isDealtWhileClosed({ closed, last_card, now }) {
+  return Boolean(closed) && last_card > closed.t && now - last_card < RECENT_SECONDS;
+}
+
 export function isOnLayout(table, finding) {
   return finding.round_start !== null && finding.round_start === table.view?.round_start;
 }

@@ -3,7 +3,7 @@
 import { place } from "../core/api.js";
 import { html, keyedList, link, part, redrawing } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { alertsOf, allTables, faultsOf, mostPressingFirst, state } from "../core/store.js";
+import { alertsOf, allTables, faultsOf, isCalling, mostPressingFirst, state } from "../core/store.js";
 import { counted, money } from "../core/words.js";
 import { createAlerts } from "./alerts.js";
 import { WORST_FIRST, statusOf } from "./status.js";
@@ -40,7 +40,8 @@ function tileOf(table) {
   const alerts = alertsOf(table);
   const status = statusOf(table, alerts);
   const faulty = faultsOf(table).map(({ device }) => device);
-  const notes = { violation: alerts[0]?.title, warning: alerts[0]?.title, fault: faulty.join(", "), closed: "" };
+  const news = alerts.find(isCalling)?.title;
+  const notes = { violation: news, warning: news, fault: faulty.join(", "), closed: "" };
   const note = status.kind === "cut" ? "Watch it yourself" : (notes[status.kind] ?? state.steps[table.step]);
   const limits = `${money(table.settings.min)} to ${money(table.settings.max)}`;
   return { id: table.id, ...status, note, dealer: table.dealer, limits };

@@ -1,6 +1,6 @@
 // The one thing to know of a table from across the pit.
 
-import { faultsOf, isCalling, isCutOff, isUnrecorded } from "../core/store.js";
+import { faultsOf, isCalling, isCutOff, isDealtWhileClosed, isUnrecorded } from "../core/store.js";
 import { counted } from "../core/words.js";
 
 export const WORST_FIRST = ["violation", "cut", "fault", "warning", "pending", "unverified", "calm", "closed"];
@@ -15,6 +15,7 @@ export function statusOf(table, alerts) {
   if (isCutOff(table)) return { kind: "cut", text: "No link" };
   if (faults) return { kind: "fault", text: faults };
   if (calling.length) return { kind: "warning", text: counted(calling.length, "new warning") };
+  if (isDealtWhileClosed(table)) return { kind: "warning", text: "Dealing while closed" };
   if (unresolved.length) return { kind: "pending", text: `${unresolved.length} to resolve` };
   if (table.closed) return { kind: "closed", text: "Closed" };
   if (table.step === "unfollowed") return { kind: "unverified", text: "Round not followed" };
