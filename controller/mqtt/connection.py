@@ -21,6 +21,7 @@ CONNECT_WITHIN = 2.0
 TEND_EVERY = 0.25
 MOST_IN_A_BURST = 20  # messages, before the screens get their turn
 MOST_QUEUED = 10_000
+_CERTIFICATE_REMEDY = "broker.ca must have signed it, broker.host must be a name in it, and this clock must be right"
 
 log = structlog.get_logger()
 
@@ -28,12 +29,13 @@ log = structlog.get_logger()
 class Connection:
     """It keeps no session at the broker, so nothing that was sent while it was down arrives later."""
 
-    def __init__(self, broker: BrokerSection, login: str, subscription: str, keepalive: int) -> None:
+    def __init__(
+        self, broker: BrokerSection, login: str, subscription: str, keepalive: int, *, logged: bool = True
+    ) -> None:
         self.on_message: Callable[[str, bytes], None] = lambda topic, payload: None
         self.on_link: Callable[[bool, str], None] = lambda ok, problem: None
         self.up = False
-        self._address = f"{broker.host}:{broker.port}"
-        self._subscription = subscription
+        self._broker, self._subscription, self._logged = broker, subscription, logged
         self._loop = asyncio.get_running_loop()
         self._inbox: list[MQTTMessage | ReasonCode] = []
         self._descriptor = -1
@@ -58,6 +60,10 @@ class Connection:
         while True:
             try:
                 await asyncio.to_thread(self._client.reconnect)  # the name, the connection and TLS all block
+            except ssl.SSLCertVerificationError as error:
+                self._report(f"its certificate is refused ({error.verify_message.rstrip('.')}); {_CERTIFICATE_REMEDY}")
+            except (ssl.SSLError, ConnectionResetError):
+                self._report("it broke off the TLS handshake; check that broker.port is its port for TLS")
             except (OSError, UnicodeError) as error:
                 self._report(str(getattr(error, "strerror", None) or error))
             else:
@@ -65,7 +71,7 @@ class Connection:
             await asyncio.sleep(RETRY_EVERY)
 
     async def _tend(self) -> None:
-        self._refusal = ""
+        self._refusal = "it did not answer the login; check broker.port and broker.tls"
         if line := self._client.socket():
             assert isinstance(line, socket.socket)
             line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -114,10 +120,11 @@ class Connection:
             if isinstance(each, MQTTMessage):
                 self.on_message(each.topic, bytes(each.payload))
             elif each.is_failure:
-                self._refusal = f"it refuses the login {self._client.username} ({each}); check its password"
+                remedy = "check its password" if self._broker.password_file else "set broker.password_file"
+                self._refusal = f"it refuses the login {self._client.username} ({each}); {remedy}"
             else:
                 self._client.subscribe(self._subscription)
-                self.up = True
+                self.up, self._refusal = True, ""
                 self._report("")
         return bool(arrived)
 
@@ -131,10 +138,11 @@ class Connection:
         self._write_when_able()
 
     def _report(self, cause: str) -> None:
-        problem = cause and f"No link to the broker at {self._address}: {cause}"
+        problem = cause and f"No link to the broker at {self._broker.host}:{self._broker.port}: {cause}"
         if problem != self._problem or not problem:
             self._problem = problem
-            (log.warning if problem else log.info)("broker", ok=not problem, problem=problem)
+            if self._logged:
+                (log.warning if problem else log.info)("broker", ok=not problem, problem=problem)
             self.on_link(not problem, problem)
 
 
@@ -147,7 +155,8 @@ def _client_for(broker: BrokerSection, login: str) -> Client:
         try:
             client.tls_set_context(ssl.create_default_context(cafile=broker.ca))
         except OSError as error:
-            raise InputError(f"broker.ca: {broker.ca}: no certificate can be read from it: {error.strerror}") from error
+            cause = "not a certificate in PEM form" if isinstance(error, ssl.SSLError) else error.strerror
+            raise InputError(f"broker.ca: {broker.ca}: {cause}") from error
     return client
 
 

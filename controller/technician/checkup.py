@@ -19,6 +19,7 @@ from controller.table.reader_worker import ReaderWorker
 from controller.table.register_worker import NO_CHIPS
 from controller.table.shoe_worker import ShoeWorker
 from controller.table.workers import Worker, running
+from controller.technician.broker import controller_runs, sign_in
 from controller.technician.listening import Inbox, Say, describe
 from controller.technician.stack import DECK
 from drivers.observations import Card, DeviceStatus, Observation, Read
@@ -41,6 +42,7 @@ class Checkup:
         look_up = self._load_register()
         self._barcodes = self._load_barcodes()
         self._check_journal()
+        self._check_broker()
         self._readers = [
             ReaderWorker(build_reader(section), section, self._inbox.outlet, look_up=look_up)
             for section in self._config.readers
@@ -99,6 +101,14 @@ class Checkup:
         if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             text = f"journal: {path} cannot be written, so nothing would be recorded. Check its folder and its owner."
             self._files.append(Result("FIX", text))
+
+    def _check_broker(self) -> None:
+        if not (broker := self._config.broker):
+            return
+        if controller_runs(self._config.journal_path):
+            self._files.append(Result("try", "broker: the controller is using the login; stop it to try the broker"))
+        else:
+            self._load(lambda: sign_in(broker, self._config.table.id), lambda login: f"broker: it accepts {login}")
 
     def _hear(self, observation: Observation) -> None:
         if isinstance(observation, DeviceStatus):

@@ -1,15 +1,22 @@
+import asyncio
 import json
 import os
+import re
 import signal
 import time
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from controller.cli.main import main
+from controller.journal.store import sole_writer
 from controller.registers.barcodes import load_barcodes
+from controller.table.config_checks import load_config
 from controller.technician.stack import DECK, StackCount
 from drivers.observations import Card, DeviceStatus
+from hil.bench.floor import Broker, login_of
+from hil.bench.table_files import toml_section
 from tests.drivers import frames
 from tests.drivers.frames import uid
 from tests.table.setting import Pitwatch
@@ -194,3 +201,21 @@ def test_doctor_shows_each_device_live_and_says_what_to_fix(table):
     assert (status, "4S" in said) == (1, False)
     for result in ("ok   shoe: 1 drawn", "FIX  antenna 1.insurance", "try  shuffle button (GPIO 23)", "1 to fix"):
         assert result in said
+
+
+@pytest.mark.usefixtures("mosquitto")
+async def test_doctor_tries_the_broker_unless_the_controller_has_the_login(table, tmp_path):
+    async def results():
+        return (await asyncio.to_thread(invoke, "doctor", "--config", table.config, "--seconds", 0.1)).output
+
+    config = load_config(table.config)
+    login = login_of(config.table.id)
+    async with Broker(tmp_path, [login]) as broker:
+        section = broker.section(login)
+        table.edit("[screen]", toml_section("[broker]", section) + "[screen]")
+        assert f"ok   broker: it accepts {login}" in await results()
+        Path(section["password_file"]).write_text("wrong")
+        assert re.search("FIX  No link to the broker .* check its password", await results())
+        config.journal_path.touch()
+        with sole_writer(config.journal_path):
+            assert "try  broker: the controller is using" in await results()
