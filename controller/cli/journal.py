@@ -1,5 +1,6 @@
 """`pitwatch journal`: verifies, exports and replays a table's journal."""
 
+import os
 import re
 import sys
 from itertools import chain, islice
@@ -66,7 +67,12 @@ def key(path: Path) -> None:
     """Print the public half of the key beside a journal. Keep it away from the table, for `verify --key`."""
     from controller.journal.keys import TableKey, key_path
 
-    click.echo(TableKey.load(path if path.suffix == ".key" else key_path(path)).public)
+    private = path if path.suffix == ".key" else key_path(path)
+    if os.access(path, os.F_OK) and not private.exists():
+        raise InputError(
+            f"{path}: no key lies beside it. A copy cannot vouch for itself: run this on the table itself."
+        )
+    click.echo(TableKey.load(private).public)
 
 
 @journal.command()

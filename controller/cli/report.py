@@ -1,6 +1,7 @@
 """`pitwatch report`: sums up journals for a shift or any dates."""
 
 import gc
+import os
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -22,7 +23,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("journals", metavar="JOURNAL...", nargs=-1, required=True, type=FILE)
+@click.argument("journals", metavar="JOURNAL...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--date", metavar="DATE", help="One day or month: 2027-01-02, '2 Jan 2027', 2027-01, yesterday.")
 @click.option("--shift", "hours", metavar="HOURS", help="Such as 22:00-06:00: the one begun on --date, or the latest.")
 @click.option("--from", "since", metavar="WHEN", help="A date, with a time if you like.")
@@ -44,7 +45,11 @@ def report(
     only: str | None,
     verbose: bool,
 ) -> None:
-    """Report on journals, for a shift or any dates in the table's local time. With no dates, on all that they hold."""
+    """Report on journals, for a shift or any dates in the table's local time. With no dates, on all that they hold.
+
+    A folder stands for each .journal file in it.
+    """
+    journals = tuple(journal for path in journals for journal in _journals_at(path))
     form = _form(form, output, journals)
     if only and form not in ("text", "csv"):
         raise InputError("--only gives one section as text or CSV, and not as HTML or JSON")
@@ -54,6 +59,15 @@ def report(
         _deliver(_render(gather(journals, period), form, only, verbose), form, output)
     finally:
         gc.enable()
+
+
+def _journals_at(path: Path) -> list[Path]:
+    """A folder, such as the pit's store, stands for the journals in it."""
+    if not (os.access(path, os.R_OK) and path.is_dir()):
+        return [path]
+    if not (found := sorted(path.glob("*.journal"))):
+        raise InputError(f"{path}: this folder has no file that ends in .journal")
+    return found
 
 
 def _form(chosen: str | None, output: Path | None, journals: Sequence[Path]) -> str:

@@ -50,7 +50,8 @@ def open_journal(path: Path) -> Iterator["Journal"]:
             _check_format(path, db)
             yield Journal(path, db)
     except DAMAGE as error:
-        raise DamagedError(f"{path}: not a journal, or a damaged one ({error})") from error
+        hint = ". `pitwatch check TRACE --journal FILE` makes one from a trace." * (".jsonl" in path.suffixes)
+        raise DamagedError(f"{path}: not a journal, or a damaged one ({error}){hint}") from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:

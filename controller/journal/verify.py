@@ -8,7 +8,7 @@ from math import inf
 import msgspec
 
 from controller.journal.keys import is_signed
-from controller.journal.reader import Journal
+from controller.journal.reader import DAMAGE, DamagedError, Journal
 from controller.journal.records import BATCH, CHECKPOINT, GENESIS, SIGN_EVERY, STARTED, Checkpoint, Record, follows
 from controller.journal.store import SCHEMA
 
@@ -74,7 +74,7 @@ class Audit:
     def _walk(self, previous: bytes) -> None:
         for record in self._journal.records(after=_BEFORE_ALL):
             if record.seq != self.last + 1 or not follows(previous, record):
-                raise _out_of_place(record.seq, self.last + 1)
+                raise TamperedError(_out_of_place(record.seq, self.last + 1) + self._whereabouts())
             if record.seq == self.first > 1:
                 self._sign_by = record.t + SIGN_EVERY  # at the latest: the checkpoint before it has been pruned
             if record.kind == CHECKPOINT:
@@ -88,11 +88,26 @@ class Audit:
         if self._must_sign or not self.keys:
             raise TamperedError(f"Record {self.last + 1} was removed: a signed checkpoint belongs there.")
 
+    def _whereabouts(self) -> str:
+        """When to look on the video, unless the damage hides the clock too."""
+        if not self.keys:
+            return ""
+        try:
+            signed_at = self._journal.timeline.wall(self._sign_by - SIGN_EVERY)
+        except (*DAMAGE, DamagedError, ValueError, OverflowError):
+            return ""
+        return f" The checkpoint before it is of {signed_at:%Y-%m-%d %H:%M:%S %z}."
+
     def _take_checkpoint(self, record: Record, previous: bytes) -> None:
         checkpoint = _decoded(record.body)
         if not checkpoint or (checkpoint.seq, checkpoint.hash, checkpoint.t) != (self.last, previous.hex(), record.t):
             raise self._rewritten(_UNSIGNED.format(record.seq))
         if self._trusted and checkpoint.key not in self._trusted:
+            if not self.keys:
+                raise TamperedError(
+                    f"It begins under another key, {checkpoint.key[:64]!r}. Either the key that you gave is not the one"
+                    f" that table {checkpoint.table[:40]!r} had then, or the whole chain was rewritten."
+                )
             raise self._rewritten(f"the checkpoint in record {record.seq} was signed with another key")
         if self._unproved and (len(self._unproved) >= PROVE_EVERY or self._unproved[-1].key != checkpoint.key):
             self._prove()
@@ -118,12 +133,12 @@ class Audit:
         return TamperedError(f"The chain was rewritten at record {suspect} or soon after: {sign}.")
 
 
-def _out_of_place(seq: int, expected: int) -> TamperedError:
+def _out_of_place(seq: int, expected: int) -> str:
     if seq > expected:
-        return TamperedError(f"Record {expected} was removed or renumbered; the next one is {seq}.")
+        return f"Record {expected} was removed or renumbered; the next one is {seq}."
     if seq < expected:
-        return TamperedError(f"Record {seq} was added: there is no room for it in the chain.")
-    return TamperedError(f"Record {seq} was changed, or changed places with another.")
+        return f"Record {seq} was added: there is no room for it in the chain."
+    return f"Record {seq} was changed, or changed places with another."
 
 
 def _decoded(body: bytes) -> Checkpoint | None:

@@ -16,6 +16,7 @@ from drivers.observations import Landed, Read
 
 LONGEST_LINE = 65_536  # bytes
 _CHUNK = 1 << 16
+_DATABASE = b"SQLite format 3"
 _decode_line: Callable[[bytes], Line] = msgspec.json.Decoder(Line).decode
 
 
@@ -70,6 +71,8 @@ class Trace:
             for place, text in enumerate(batch):
                 self._number += 1
                 if text := text.removeprefix(BOM_UTF8).strip():
+                    if text.startswith(_DATABASE):
+                        raise InputError(f"{self._path}: a journal, not a trace. `pitwatch journal export` writes one.")
                     self._rest = batch[place + 1 :]
                     try:
                         return msgspec.json.decode(text, type=Table)

@@ -126,7 +126,25 @@ def test_a_chain_signed_anew_fails_only_with_the_public_key(journal):
     rewrite(journal, lambda record: record.kind == "violation", TableKey())
     assert verify(journal)[0] == 0
     status, said = verify(journal, "--key", key)
-    assert (status, "another key" in said) == (1, True)
+    assert (status, "Either the key that you gave is not" in said) == (1, True)
+
+
+def test_a_touched_record_is_placed_in_time_unless_the_clock_is_damaged_too(journal):
+    seq = numbers(journal, "violation")[-1]
+    with open_journal(journal) as opened:
+        before = opened.record(max(each for each in numbers(journal, "checkpoint") if each < seq))
+        when = f"{opened.timeline.wall(before.t):%Y-%m-%d %H:%M:%S}"
+    sql(journal, f"DELETE FROM facts WHERE seq = {seq}")
+    assert f"The checkpoint before it is of {when}" in verify(journal)[1]
+    sql(journal, "INSERT INTO facts VALUES (999999, 'clock', 0, 'junk', '')")
+    assert verify(journal)[1].endswith(f"the next one is {seq + 1}.\n")
+
+
+def test_a_journal_and_a_trace_given_in_each_others_place_are_told_apart(journal):
+    assert "pitwatch journal export" in pitwatch("check", journal).stderr
+    assert "pitwatch check TRACE --journal" in pitwatch("report", journal.with_name("shift.jsonl")).stderr
+    key_path(journal).unlink()
+    assert "on the table itself" in pitwatch("journal", "key", journal).stderr
 
 
 def test_files_that_are_no_journal_get_a_plain_answer(journal):

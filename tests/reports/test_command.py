@@ -121,3 +121,13 @@ def test_mistakes_are_explained(shift, tmp_path, monkeypatch, arguments, message
     result = report(shift.path, *arguments)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_folder_stands_for_its_journals(tmp_path):
+    assert "no file that ends in .journal" in report(tmp_path).stderr
+    shifts = [Shift(tmp_path, table) for table in ("BJ01", "BJ02")]
+    for each in shifts:
+        each.play()
+    one_by_one = report(*(each.save() for each in shifts)).stdout
+    (tmp_path / "BJ01.doubts").write_text("Not a journal.")
+    assert report(tmp_path).stdout == one_by_one != ""
