@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from types import NoneType, UnionType
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 MOST_BYTES = 256 * 1024
 
+_VALUES = '. Text needs "straight quotes", and a number takes no $ or comma.'
 _TYPE_WORDS = {
     "int": "a whole number",
     "float": "a number",
@@ -28,9 +29,14 @@ _TYPE_WORDS = {
 }
 
 
-def load_toml(path: Path, shape: type[T], section: str = "") -> T:
-    """With `section`, only that part of the file is read, and the rest may be anything."""
+def load_toml(path: Path, shape: type[T], section: str = "", elsewhere: Mapping[str, str] = {}) -> T:
+    """With `section`, only that part of the file is read, and the rest may be anything.
+
+    `elsewhere` names the sections that mark another kind of file, and that kind.
+    """
     document = _parse(path)
+    if misplaced := next((name for name in elsewhere if name in document), None):
+        raise InputError(f"{path}: [{misplaced}] belongs in {elsewhere[misplaced]}")
     part = document.get(section, {}) if section else document
     for key, problem in _problems(section, part, shape):
         raise InputError(f"{path}: {key}: {problem}" if key else f"{path}: {problem}")
@@ -59,7 +65,9 @@ def _parse(path: Path) -> dict[str, Any]:
     except RecursionError as error:
         raise InputError(f"{path}: lists are nested too deeply") from error
     except ValueError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from error
+        raise InputError(
+            f"{path}: not valid TOML: {error}{_VALUES * str(error).startswith('Invalid value')}"
+        ) from error
 
 
 def _problems(key: str, value: Any, shape: Any) -> Iterator[tuple[str, str]]:
@@ -115,6 +123,8 @@ def _reword(message: str, key: str, value: Any, shape: Any) -> str:
         return message
     if isinstance(value, dict) and value and key.rpartition(".")[2].isdigit():  # TOML splits a bare key at its dot
         return f'write the key in quotes, as "{key.rpartition(".")[2]}.{next(iter(value))}"'
+    if isinstance(value, dict) and get_origin(shape) is list and "." not in key:
+        return f"write its heading with double brackets, as [[{key}]]"
     expected = re.sub(r", got `.*", "", message.removeprefix("Expected "))
     expected = re.sub(r"`([\w| ]+)`", lambda types: _in_words(types[1].split(" | ")), expected, count=1)
     return f"expected {expected}, found {found}"

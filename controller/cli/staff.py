@@ -15,7 +15,17 @@ from controller.tomlfile import load_toml, suggest
 stdin_option = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
 
 
-@click.group()
+class _ConfigAnywhere(click.Group):
+    """Every other command takes `--config` last, so people put it there here too."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        at = next((place for place, word in enumerate(args) if word.partition("=")[0] == "--config"), None)
+        if at is not None and (end := at + (1 if "=" in args[at] else 2)) <= len(args):
+            args = args[at:end] + args[:at] + args[end:]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_ConfigAnywhere)
 @click.option(
     "--config", required=True, type=click.Path(path_type=Path), metavar="FILE", help="The table's or the pit's TOML."
 )

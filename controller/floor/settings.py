@@ -23,6 +23,7 @@ class PitConfig(Struct):
 
 
 def load_pit_config(path: Path) -> PitConfig:
-    config, base = load_toml(path, PitConfig), path.parent
+    elsewhere = {"table": "a table's config, for `pitwatch run`; give the pit server's"}
+    config, base = load_toml(path, PitConfig, elsewhere=elsewhere), path.parent
     store = replace(config.store, path=str(full_path(base, config.store.path)))
     return PitConfig(config.broker.resolved(base), store, config.screen.resolved(base))

@@ -1,5 +1,6 @@
 """Loads a table's config, refusing settings that are each valid but do not fit together."""
 
+import os
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
@@ -24,7 +25,9 @@ _RESERVED_NAMES = ("shoe", "gpio", "chip register", "journal", "power supply", "
 
 def load_config(path: Path) -> Config:
     """The config, with each file that it names given its full path."""
-    config = load_toml(path, Config)
+    if not os.access(path, os.F_OK) and os.access(path.parent, os.X_OK):
+        raise InputError(f"{path}: No such file or directory. `pitwatch init {path}` writes one.")
+    config = load_toml(path, Config, elsewhere={"store": "a pit server's config, for `pitwatch pit`; give a table's"})
     for check in (_money, _shoe, _readers, _spots, _sensors, _pins, _remedies, _login):
         for key, problem in check(config):
             raise InputError(f"{path}: {key}: {problem}")
@@ -131,7 +134,9 @@ def _spots(config: Config) -> Problems:
     wired = [(f'{key}.spots."{spot}"', spot) for key, reader in _numbered(config) for spot in reader.spots]
     for key, spot in wired:
         if spot not in valid:
-            yield key, f"not a spot of a table with {len(boxes)} boxes; {suggest(spot, valid)}"
+            is_beyond = re.fullmatch(r"[1-9]\.(bet|insurance)", spot)
+            remedy = "remove it, or raise table.boxes" if is_beyond else suggest(spot, valid)
+            yield key, f"not a spot of a table with {len(boxes)} boxes; {remedy}"
     yield from _repeats(wired, "spot")
     for spot in valid:
         if spot not in (name for _, name in wired):

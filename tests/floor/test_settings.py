@@ -30,6 +30,11 @@ def test_a_host_stands_alone(tmp_path, host):
         load_pit_config(config)
 
 
+def test_a_tables_config_is_known_for_what_it_is():
+    with pytest.raises(InputError, match="belongs in a table's config"):
+        load_pit_config(CONFIG / "examples/table.toml")
+
+
 def test_the_example_loads():
     assert load_pit_config(CONFIG / "examples/pit.toml").store.path == str(CONFIG / "examples/floor")
 
@@ -71,7 +76,7 @@ async def test_the_shipped_broker_speaks_tls_and_refuses_a_wrong_password(tmp_pa
     broker = Broker(tmp_path, ["pit", "table-BJ01"])
     settings = tmp_path / "mosquitto.conf"
     shipped = (CONFIG / "broker/mosquitto.conf").read_text().replace("/etc/mosquitto/pitwatch/", "")
-    shipped = shipped.replace("listener 1883", f"listener {free_port()}")
+    shipped = shipped.replace("listener 1883", f"listener {(plain_port := free_port())}")
     shipped = shipped.replace("listener 8883", f"listener {broker.port} 127.0.0.1")
     settings.write_text(f"{settings.read_text().splitlines()[0]}\n{shipped}")
     tls = {"tls": True, "ca": str(tmp_path / "broker.crt")}
@@ -85,8 +90,16 @@ async def test_the_shipped_broker_speaks_tls_and_refuses_a_wrong_password(tmp_pa
     async with broker:
         section = broker.section("table-BJ01")
         wrong = section | tls | {"password_file": broker.section("pit")["password_file"]}
-        refusals = await asyncio.gather(refusal(section | {"tls": True}), refusal(wrong))
-        assert ("CERTIFICATE_VERIFY_FAILED" in refusals[0], "check its password" in refusals[1]) == (True, True)
+        slips = {
+            "(self-signed certificate); broker.ca must": section | {"tls": True},
+            "(Hostname mismatch": section | tls | {"host": "localhost"},
+            "check its password": wrong,
+            "set broker.password_file": section | tls | {"password_file": None},
+            "check broker.port and broker.tls": section,
+            "its port for TLS": section | tls | {"port": plain_port},
+        }
+        for remedy, problem in zip(slips, await asyncio.gather(*map(refusal, slips.values())), strict=True):
+            assert remedy in problem
         async with (
             client(broker.section("pit") | tls, "pit", "#") as pit,
             client(section | tls, "table-BJ01", "x") as table,

@@ -110,3 +110,9 @@ def test_the_command_explains_each_slip(served, staff, tmp_path):
     assert Client(served, Authorization="Bearer x").status("/api/tables") == 503
     (tmp_path / "pit.toml").write_text("[screen]\nstaf = 'x'")
     assert "screen.staf: unknown key" in staff("list", status=2)
+
+
+def test_the_config_may_come_last_as_for_other_commands(staff, tmp_path):
+    config = str(tmp_path / "pit.toml")
+    CliRunner().invoke(main, ["staff", "add", "Ann", "--config", config, "--role", "display", "--no-password"])
+    assert "Ann" in CliRunner().invoke(main, ["staff", "list", f"--config={config}"]).stdout

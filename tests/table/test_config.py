@@ -51,7 +51,10 @@ def test_the_fit_out_follows_the_sensors(edited, removed, fit_out):
     [
         ("boxes =", "boxs =", "table.boxs: unknown key; did you mean `boxes`?"),
         ("decks =", "DECKS =", "table.DECKS: unknown key; did you mean `decks`?"),
-        ("[[reader]]", "[reader]", "reader: expected a list, found a section"),
+        ("[[reader]]", "[reader]", "reader: write its heading with double brackets, as [[reader]]"),
+        ("[screen]", "[store]", "[store] belongs in a pit server's config"),
+        ('"BJ01"', "BJ01", 'Text needs "straight quotes"'),
+        ("boxes = 7", "boxes = 6", '"7.bet": not a spot of a table with 6 boxes; remove it, or raise table.boxes'),
         ("[screen]", "[scren]", "scren: unknown key; did you mean `screen`?"),
         ("decks = 6", "", "table.decks: missing"),
         ("boxes = 7", 'boxes = "7"', 'table.boxes: expected a whole number, found "7"'),
@@ -112,3 +115,8 @@ def test_run_refuses_with_status_2(edited, pairs, message):
     result = CliRunner().invoke(main, ["run", "--config", str(edited(*pairs))])
     assert result.exit_code == 2
     assert message in result.output
+
+
+def test_a_missing_config_points_to_init(tmp_path):
+    with pytest.raises(InputError, match=r"`pitwatch init .*` writes one"):
+        load_config(tmp_path / "table.toml")
