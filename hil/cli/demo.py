@@ -1,9 +1,11 @@
 """`pitwatch-rig demo`."""
 
 import os
+import shlex
 import socket
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import click
 
@@ -11,12 +13,12 @@ from hil.acts import Mistake
 from hil.bench.bench import Bench, open_bench
 from hil.bench.fitting import Fitting
 from hil.bench.floor import Floor, login_of, open_floor
-from hil.bench.screen import name_dealer, screen_link, screen_token
+from hil.bench.screen import PERSON, name_dealer, screen_link, screen_token
 from hil.bench.table_files import TableSpec
 from hil.bench.wiring import VirtualWiring
 from hil.errors import RigError
 from hil.faults import Happening
-from hil.product import Event
+from hil.product import Event, pitwatch_command
 from hil.simulation import Shift, chip_stock, play
 from hil.tasks import run_until_stopped, side_by_side
 from hil.wires.tcp import HOST
@@ -48,14 +50,14 @@ def _check_free(port: int) -> None:
 
 async def _play_table(port: int) -> None:
     async with open_bench(TableSpec(SHIFT, Fitting(), chip_stock(SHIFT), screen_port=port), VirtualWiring()) as bench:
-        _invite(await screen_link(bench.controller.url, bench.config), "The table is simulated, and its dealer makes")
+        await _invite(bench.controller.url, bench.config, "The table is simulated, and its dealer makes")
         await _deal(bench, "", "D101")
 
 
 async def _play_floor(port: int, tables: int) -> None:
     names = [f"BJ{number:02}" for number in range(1, tables + 1)]
     async with open_floor(names, port) as floor:
-        _invite(await screen_link(floor.pit.url, floor.config), "The tables are simulated, and their dealers make")
+        await _invite(floor.pit.url, floor.config, "The tables are simulated, and their dealers make")
         await side_by_side(*(_join(floor, name, place) for place, name in enumerate(names)))
 
 
@@ -67,9 +69,11 @@ async def _join(floor: Floor, name: str, place: int) -> None:
         await _deal(bench, f"{name}  ", f"D{101 + place}")
 
 
-def _invite(link: str, who: str) -> None:
-    click.echo(f"Pit screen: {click.style(link, bold=True)}")
-    click.echo(f"The link signs in once. {who} mistakes on purpose. Ctrl-C stops.\n")
+async def _invite(url: str, config: Path, who: str) -> None:
+    again = shlex.join([pitwatch_command(), "staff", "--config", str(config), "link", PERSON])
+    click.echo(f"Pit screen: {click.style(await screen_link(url, config), bold=True)}")
+    click.echo(f"The link signs in once. For another ending to it: {again}")
+    click.echo(f"{who} mistakes on purpose. Ctrl-C stops.\n")
 
 
 async def _deal(bench: Bench, label: str, dealer: str) -> None:

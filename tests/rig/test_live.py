@@ -4,9 +4,11 @@ import asyncio
 import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import socket
+import subprocess
 from contextlib import AsyncExitStack
 from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
 
@@ -92,7 +94,8 @@ async def test_mistakes_made_at_the_ptys_appear_in_chromium():
 def test_the_demo_shows_its_mistake_and_stops_everything_on_ctrl_c(tmp_path):
     with start_rig("demo", "--port=0", env=ENVIRONMENT | {"TMPDIR": str(tmp_path)}, start_new_session=True) as demo:
         try:
-            address, _, _, mistake, alert = (demo.stdout.readline() for _ in range(5))
+            address, again, _, _, mistake, alert = (demo.stdout.readline() for _ in range(6))
+            assert subprocess.check_output(shlex.split(again.partition(": ")[2])).startswith(b"/sign-in#")
             with urlopen(re.search(r"http\S+", address)[0]) as page:
                 assert page.status == 200
         finally:
