@@ -1,18 +1,20 @@
 """A round, with the grounds for thinking that it starts where it does."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from controller.judge.deals import Likeness, after_pause, likeness, may_start_round
+from controller.judge.deals import Likeness, after_pause, likeness, may_start_round, nothing_staked, short_of_a_deal
 from controller.judge.findings import Finding
 from controller.judge.readings import DEALER, Drawn
 from controller.judge.results import results, settlement_seen
 from controller.judge.search import Setting
-from controller.judge.timing import CLEARED, NEVER, QUICKEST_SHUFFLE
+from controller.judge.timing import CLEARED, DEAL_BEAT, NEVER, QUICKEST_SHUFFLE
 from controller.judge.trial import Trial
 from controller.judge.wording import Wording, unverified
 
+MOST_BURNS = 10
 _ENOUGH_FOR_A_DEAL = 3  # cards
 
 
@@ -26,6 +28,7 @@ class Candidate(Trial):
         self.follows_stray = False
         self.owed: list[Finding] = []  # the results of the rounds before it, if it does start here
         self.burnt: Drawn | None = None  # a card just before it that was taken for a burn card
+        self.burns = max(1, cards[0].unseen_burns)  # so many cards that nothing follows may have been burnt
         self.announced = False
         self.own_cards = 1  # so many are known to be its own, whatever follows
         self._could_end: set[int] = set()  # the places of the cards before which it could have been dealt out
@@ -42,14 +45,36 @@ class Candidate(Trial):
         return self.trusted
 
     @property
+    def lone_card(self) -> bool:
+        """Whether it may be no round at all, but what was burnt between two."""
+        if len(self.cards) <= self.burns:
+            return self._unplaced
+        return self._may_be_a_long_burn and nothing_staked(self._setting.felt, self.start)
+
+    @property
+    def _unplaced(self) -> bool:
+        return not any(card.seat for card in self.cards)
+
+    @property
+    def _after_a_break(self) -> bool:
+        """Long enough for a shuffle or a change of dealer."""
+        return self.start - self.previous_card >= QUICKEST_SHUFFLE
+
+    @property
+    def _may_be_a_long_burn(self) -> bool:
+        if len(self.cards) > MOST_BURNS or not self._after_a_break or not self._unplaced:
+            return False
+        return all(later.t - earlier.t <= DEAL_BEAT for earlier, later in pairwise(self.cards))
+
+    @property
     def may_be_a_burn(self) -> bool:
         """Whether all its cards may have been burnt after a shuffle that nothing signalled."""
         return self.lone_card and self.cards[0].unseen_burns > 0
 
     @property
     def stray(self) -> bool:
-        """Whether it is a card or two that came long after the round before. That is lawful, wagers or none."""
-        return self.lone_card and not self.dropped and self.start - self.previous_card >= QUICKEST_SHUFFLE
+        """Whether it is only what may have been burnt after a break. That is lawful, wagers or none."""
+        return self.lone_card and not self.dropped and self._after_a_break
 
     def confirm_cards(self) -> None:
         """It is certainly the round in play, so its cards may be shown, but for any that could still be burnt ones."""
@@ -84,14 +109,14 @@ class Candidate(Trial):
         """Whether it can lawfully have ended before `successor`, which it then leaves its last word."""
         now = successor.start
         self.advance(now)
-        successor.follows_stray = self.lone_card and not (self.dropped or self.excuse)
+        burnt = self.lone_card or (self._may_be_a_long_burn and short_of_a_deal(self.cards, self._setting.felt))
+        successor.follows_stray = burnt and not (self.dropped or self.excuse)
         said = self._last_word(successor)
         if said is None:
             return False
         successor.owed = self.owed + said
-        successor.trusted = (
-            not self.excuse and self.burns == 1 and (successor.follows_settlement or self.is_trusted(now))
-        )
+        doubtful = self.excuse or (burnt and len(self.cards) > 1)
+        successor.trusted = not doubtful and (successor.follows_settlement or self.is_trusted(now))
         return True
 
     def next_deal(self, now: float) -> tuple[Likeness, int]:

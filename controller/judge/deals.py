@@ -36,7 +36,7 @@ def likeness(cards: Sequence[Drawn], felt: Felt, since: float, now: float, patie
     With `patient`, a slow deal counts too, where a table has nothing but the chips to mark its rounds.
     """
     start = cards[0].t
-    stakes = [(spot, stack) for spot in felt.bets if (stack := _stake(spot, start))]
+    stakes = _stakes(felt, start)
     fresh = any(_is_fresh(spot, stack, max(since, cards[0].clear_from)) for spot, stack in stakes)
     cleared = sum(_lost_chips(spot, since, start) for spot in felt.bets)
     rhythm = _rhythm(cards, len(stakes), DEAL_BEAT, now)
@@ -65,9 +65,18 @@ def _sensed(cards: Sequence[Drawn], stakes: int) -> bool:
     )
 
 
+def short_of_a_deal(cards: Sequence[Drawn], felt: Felt) -> bool:
+    """Whether they are too few to be a first deal to the stakes that were out."""
+    return len(cards) <= 2 * len(_stakes(felt, cards[0].t))
+
+
+def nothing_staked(felt: Felt, start: float) -> bool:
+    return not any(_stake(spot, start) or spot.stack_at(start).blind for spot in felt.bets)
+
+
 def all_stakes_fresh(felt: Felt, start: float) -> bool:
     """Whether every stake was seen being placed, so that no round can be under way."""
-    stakes = [(spot, stack) for spot in felt.bets if (stack := _stake(spot, start))]
+    stakes = _stakes(felt, start)
     return bool(stakes) and all(spot.stacks[:2][-1].value == 0 for spot, _ in stakes)
 
 
@@ -78,6 +87,10 @@ def _is_fresh(spot: Spot, stake: Stack, since: float) -> bool:
 
 def _lost_chips(spot: Spot, since: float, until: float) -> bool:
     return not spot.stack_at(since).chips.keys() <= spot.stack_at(until).chips.keys()
+
+
+def _stakes(felt: Felt, t: float) -> list[tuple[Spot, Stack]]:
+    return [(spot, stack) for spot in felt.bets if (stack := _stake(spot, t))]
 
 
 def _stake(spot: Spot, t: float) -> Stack | None:

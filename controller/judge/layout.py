@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from controller.judge.candidate import Candidate
 from controller.judge.chips.tracker import Felt, known_value
 from controller.judge.procedure import BETTING, PLAYING, SETTLING, UNFOLLOWED
 from controller.judge.readings import DEALER, Box, Drawn, Reading
 from controller.judge.round import Round
 from controller.judge.search import Setting
 from controller.judge.timing import IDLE, NEVER
-from controller.judge.trial import Trial
 from controller.judge.view import BoxView, CardView, HandView, TableView
 from controller.rules.hands import VALUES, Hand, hand_of
 
@@ -16,7 +16,7 @@ _MOST_SHOWN = 200  # readings; more would not change the picture, and would hold
 _A_ROUND_OF_READS = 2.0  # seconds
 
 
-def lay_out(current: Trial | None, setting: Setting, now: float) -> TableView:
+def lay_out(current: Candidate | None, setting: Setting, now: float) -> TableView:
     felt = setting.felt
     boxes = [
         BoxView(bet.box, known_value(bet.stack.chips), known_value(insurance.stack.chips), None, [])
@@ -63,7 +63,7 @@ def _plainest(readings: list[Reading], current: Round, felt: Felt) -> list[Readi
     return [reading for reading, score in zip(readings, scores, strict=True) if score == least]
 
 
-def _is_over(current: Trial, now: float) -> bool:
+def _is_over(current: Candidate, now: float) -> bool:
     return current.over < NEVER or (current.stated and now >= current.cards[-1].t + IDLE)
 
 

@@ -22,7 +22,6 @@ class Round:
         self.next_start = NEVER  # what the chips did from then on is another round's business
         self.suspected = NEVER  # when the last lawful reading fell
         self.dropped = False  # it is no longer followed
-        self.burns = max(1, cards[0].unseen_burns)  # so many cards that nothing follows may have been burnt
         self._setting = setting
         self._closed = False
 
@@ -33,11 +32,6 @@ class Round:
     @property
     def finished(self) -> bool:
         return self._closed or all(reading.step == SETTLING for reading in self.search.readings)
-
-    @property
-    def lone_card(self) -> bool:
-        """Whether it may be no round at all, but what was burnt between two."""
-        return len(self.cards) <= self.burns and all(card.seat is None for card in self.cards)
 
     @property
     def placed(self) -> bool:

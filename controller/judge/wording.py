@@ -83,7 +83,7 @@ DOUBTS = {
     "round-unfollowed": "Cards were dealt in a round whose start was not seen. Checking resumes with the next round.",
     "round-void": "A supervisor voided the round, so the rest of it was not checked.",
     "rounds-unclear": "It is unclear where one round ended and the next began, so their results are open.",
-    "stray-card": "A card left the shoe between rounds and reached no hand. It may have been burnt.",
+    "stray-card": "One or more cards left the shoe between rounds and reached no hand. They may have been burnt.",
     "card-missed": "A card may have left the shoe unseen, so the rest of the round was not checked.",
     "too-many-readings": "The round has too many possible readings to follow, so it was not checked.",
     "chip-on-two-spots": "{detail} keep reporting the same chip. It is a copy, or one antenna hears the other."

@@ -232,3 +232,13 @@ def test_a_burn_recorded_late_is_not_the_first_card_of_a_deal_that_follows_at_on
     for seat, face in [(1, "K"), (D, "9"), (1, "Q")]:
         assert "4D" not in repr(t.card(seat, face, wait=0.7).judge.view())
     assert (t.wait(3).card(D, "K").add(1, 20).end().alerts, t.nets[1]) == ([], {1: 20})
+
+
+@every_fit_out
+@pytest.mark.parametrize(("staked", "burns"), [(False, 2), (False, 6), (True, 2), (True, 4)])
+def test_several_cards_burnt_unannounced_accuse_nobody_unless_they_are_enough_for_a_deal(fit_out, staked, burns):
+    t = Scripted(fit_out).honest_round().bets({1: 20, 2: 20} if staked else {}).card(None, "4D " * burns).wait(4)
+    assert staked or "4D" not in repr(t.judge.view())
+    (t if staked else t.bets({1: 20, 2: 20})).first_deal({1: "K Q", 2: "9 7"}, "8").card(D, "K").take(2).add(1, 20)
+    assert t.end().alerts == []
+    assert t.nets[1:] in ([], [{1: 20, 2: -20}])
