@@ -30,6 +30,7 @@ from controller.table.recording import Recording, capture_name
 from controller.table.register_worker import RegisterWorker
 from controller.table.service import TableService
 from controller.table.shoe_worker import ShoeWorker
+from controller.table.stalls import WatchedClock
 from controller.table.workers import Worker, running
 from controller.trace.lines import Settings
 from drivers.faults import Outlet
@@ -53,7 +54,8 @@ class LiveTable:
 
     def __init__(self, config_path: Path, capture: Path | None, trace: Path | None, exits: ExitStack) -> None:
         self._loop = asyncio.get_running_loop()
-        self._outlet = Outlet(self._hand_over, lambda: round(time.monotonic() - self._resumed.origin, 4))
+        self._clock = WatchedClock(lambda: round(time.monotonic() - self._resumed.origin, 4))
+        self._outlet = Outlet(self._hand_over, self._clock.now)
         self._capture, self._trace = capture, trace
         self._config = config = load_config(config_path)
         table = config.header()
@@ -76,6 +78,7 @@ class LiveTable:
             desk = TableDesk(self._service, self._keeper, board, self._outlet.clock)
             floor.add(desk)
             chores = self._join_floor(desk)
+            stack.enter_context(self._clock.watching(self._hand_over_stall))
             stack.enter_context(running(self._workers))
             await self._first_words(stop)
             origin, config = self._resumed.origin, msgspec.to_builtins(self._config)
@@ -151,6 +154,9 @@ class LiveTable:
         deadline = time.monotonic() + FIRST_WORD_WITHIN
         while not (devices <= self._service.devices.keys() or stop.is_set() or time.monotonic() > deadline):
             await asyncio.sleep(0.01)
+
+    def _hand_over_stall(self, since: float, until: float) -> None:
+        self._loop.call_soon_threadsafe(self._service.accept_stall, since, until)
 
     def _hand_over(self, observation: Observation) -> None:
         with suppress(RuntimeError):  # the loop has closed while this thread waited on its device

@@ -18,7 +18,7 @@ from controller.table.alarm import Alarm
 from controller.table.keeper import Keeper
 from controller.table.recording import Recording
 from controller.table.showing import show_entry, show_past
-from controller.trace.lines import Acknowledge, Action, Clock, DealerChange, Limits, Line, Resolve
+from controller.trace.lines import Acknowledge, Action, Clock, DealerChange, Gap, Limits, Line, Resolve
 from drivers.observations import Card, DeviceStatus, Landed, Read
 
 VIEW_DELAY = 0.05  # a burst of changes makes one view, and no alert waits behind it
@@ -73,6 +73,12 @@ class TableService:
         if not self._view_due and self.judge.revision != self._shown:
             self._view_due = True
             asyncio.get_running_loop().call_later(VIEW_DELAY, self._show_view)
+
+    def accept_stall(self, since: float, until: float) -> None:
+        """A gap ends every fault, since devices report afresh after a restart. Here each is said again."""
+        faults = self._keeper.recorder.standing.failing.values()
+        self.accept(Gap(until, since), *(msgspec.structs.replace(fault, t=until) for fault in faults))
+        log.warning("stalled", t=until, seconds=round(until - since, 1))
 
     async def tick_forever(self, clock: Callable[[], float]) -> None:
         while True:

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import signal
+import time
 from contextlib import ExitStack
 from urllib.request import ProxyHandler, build_opener
 
@@ -9,6 +10,7 @@ from controller.reports.gather import gather
 from controller.reports.period import Period
 from controller.table import service
 from controller.table.live import LiveTable
+from controller.table.stalls import STALL
 from controller.trace.lines import Clock
 from tests.drivers.fakes import wait_for
 from tests.drivers.frames import uid
@@ -91,3 +93,22 @@ async def test_time_with_every_device_down_is_recorded_while_the_table_runs(tabl
         finally:
             stop.set()
             await running
+
+
+def test_a_stall_is_a_gap_ahead_of_the_cards_that_waited_and_ends_no_fault(table):
+    trace = table.folder / "trace.jsonl"
+    table.reader.unplug()
+    run = table.start("run", "--trace", trace)
+    run.logs(event="started")
+    run.process.send_signal(signal.SIGSTOP)
+    time.sleep(STALL)
+    table.shoe.send(b"[Game]<Card:4S>[Game]<Card:9D>")
+    time.sleep(0.2)
+    run.process.send_signal(signal.SIGCONT)
+    wait_for(lambda: sum(line["type"] == "card" for line in lines_of(trace)) == 2)
+    lines = lines_of(trace)
+    first_card = [line["type"] for line in lines].index("card")
+    gap, fault = lines[first_card - 2 : first_card]
+    assert (gap["type"], fault["device"], fault["ok"]) == ("gap", "chip reader", False)
+    assert run.logs(event="stalled", t=gap["t"])["seconds"] > STALL
+    assert causes_of_lapses(table) == {"Controller down", "Device down: chip reader"}
