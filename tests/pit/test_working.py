@@ -148,6 +148,7 @@ def test_history_shows_what_became_of_each_round_and_what_each_override_was_abou
     page.goto(f"{screen.url}#history?show=rounds")
     expect(page.locator(".row")).to_have_class(["row unverified", "row calm", "row violation", "row calm"])
     expect(page.locator(".row .outcome")).to_have_text(["", "Wrong payout (mistaken)", "Wrong payout", ""])
+    assert len({link.bounding_box()["x"] for link in page.get_by_role("link", name="Replay").all()}) == 1
     page.goto(f"{screen.url}#history?show=actions")
     expect(page.locator(".row").last).to_contain_text("Box 3Resolved as mistaken by AnnWrong payoutA tip")
     expect(page.get_by_role("link", name="Replay")).to_have_count(2)
