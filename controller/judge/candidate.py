@@ -35,21 +35,22 @@ class Candidate(Trial):
         if self.start < cards[0].clear_from:
             self.doubt("card-missed")
 
-    def looks(self, now: float, place: int = 0) -> Likeness:
-        """How much its cards from `place` on look like a first deal."""
-        since = self.cards[place - 1].t if place else self.previous_card
-        return likeness(self.cards[place:], self._setting.felt, since, now, patient=self.dropped)
-
-    def is_trusted(self, now: float) -> bool:
-        self.trusted = self.trusted or self.looks(now) is Likeness.EVIDENT
-        return self.trusted
-
     @property
-    def lone_card(self) -> bool:
+    def may_be_burnt(self) -> bool:
         """Whether it may be no round at all, but what was burnt between two."""
         if len(self.cards) <= self.burns:
             return self._unplaced
         return self._may_be_a_long_burn and nothing_staked(self._setting.felt, self.start)
+
+    @property
+    def may_be_a_shuffles_burn(self) -> bool:
+        """Whether all its cards may have been burnt after a shuffle that nothing signalled."""
+        return self.may_be_burnt and self.cards[0].unseen_burns > 0
+
+    @property
+    def stray(self) -> bool:
+        """Whether it is only what may have been burnt after a break. That is lawful, wagers or none."""
+        return self.may_be_burnt and not self.dropped and self._after_a_break
 
     @property
     def _unplaced(self) -> bool:
@@ -66,15 +67,14 @@ class Candidate(Trial):
             return False
         return all(later.t - earlier.t <= DEAL_BEAT for earlier, later in pairwise(self.cards))
 
-    @property
-    def may_be_a_burn(self) -> bool:
-        """Whether all its cards may have been burnt after a shuffle that nothing signalled."""
-        return self.lone_card and self.cards[0].unseen_burns > 0
+    def looks(self, now: float, place: int = 0) -> Likeness:
+        """How much its cards from `place` on look like a first deal."""
+        since = self.cards[place - 1].t if place else self.previous_card
+        return likeness(self.cards[place:], self._setting.felt, since, now, patient=self.dropped)
 
-    @property
-    def stray(self) -> bool:
-        """Whether it is only what may have been burnt after a break. That is lawful, wagers or none."""
-        return self.lone_card and not self.dropped and self._after_a_break
+    def is_trusted(self, now: float) -> bool:
+        self.trusted = self.trusted or self.looks(now) is Likeness.EVIDENT
+        return self.trusted
 
     def confirm_cards(self) -> None:
         """It is certainly the round in play, so its cards may be shown, but for any that could still be burnt ones."""
@@ -109,7 +109,7 @@ class Candidate(Trial):
         """Whether it can lawfully have ended before `successor`, which it then leaves its last word."""
         now = successor.start
         self.advance(now)
-        burnt = self.lone_card or (self._may_be_a_long_burn and short_of_a_deal(self.cards, self._setting.felt))
+        burnt = self.may_be_burnt or (self._may_be_a_long_burn and short_of_a_deal(self.cards, self._setting.felt))
         successor.follows_stray = burnt and not (self.dropped or self.excuse)
         said = self._last_word(successor)
         if said is None:
@@ -143,7 +143,7 @@ class Candidate(Trial):
         cards = self.cards
         unplaced = next((place for place, card in enumerate(cards) if card.seat), len(cards))
         sensed = unplaced < len(cards) and cards[unplaced].seat != DEALER
-        most = unplaced if sensed else min(unplaced, cards[0].unseen_burns, len(cards) - 1)
+        most = min(unplaced, MOST_BURNS if sensed else cards[0].unseen_burns, len(cards) - 1)
         return [*([[self.burnt, *cards]] if self.burnt else []), *(cards[burns:] for burns in range(1, most + 1))]
 
     def _start_is_open(self, now: float, over: float) -> bool:

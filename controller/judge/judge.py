@@ -240,7 +240,7 @@ class Judge:
         first = rounds.rivals[0] if rounds.rivals else None
         if first and not rounds.settled:
             return findings
-        if first and not (first.announced or first.lone_card) and first.trusted and not first.start_unseen:
+        if first and not (first.announced or first.may_be_burnt) and first.trusted and not first.start_unseen:
             first.announced = True
             if breach := self._shoe.begin_round(first.start):
                 findings.insert(0, self._wording.violation(self._now, first.start, breach))

@@ -23,7 +23,7 @@ def lay_out(current: Candidate | None, setting: Setting, now: float) -> TableVie
         for bet, insurance in zip(felt.bets, felt.insurance, strict=True)
     ]
     view = TableView(BETTING, None, HandView([], None), boxes)
-    if current is None or current.lone_card or _is_over(current, now):  # a lone card may be a burnt one
+    if current is None or current.may_be_burnt or _is_over(current, now):
         return view
     view.round_start = current.start
     if readings := likely_readings(current, felt):

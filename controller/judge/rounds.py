@@ -66,7 +66,7 @@ class Rounds:
     def under_way(self, now: float) -> bool:
         """Whether cards are being dealt, or the round in play certainly needs more."""
         lawful = [rival for rival in self.rivals if rival.lawful and rival.over == NEVER]
-        if not lawful or any(rival.lone_card for rival in self.rivals):
+        if not lawful or any(rival.may_be_burnt for rival in self.rivals):
             return False
         return now < self._last_card + LANDING or not any(rival.search.finishers() for rival in lawful)
 
@@ -91,16 +91,16 @@ class Rounds:
         if self.rivals[-1].cards == [card]:
             card.alone = True
             self.rivals[-1].burnt = burnt if burnt and card.t - burnt.t <= DEAL_BEAT else None
-        card.alone = card.alone or self.rivals[-1].may_be_a_burn
+        card.alone = card.alone or self.rivals[-1].may_be_a_shuffles_burn
         self._last_card, self._burn_ended = card.t, False
         return findings + self.review(card.t)
 
     def _extend(self, card: Drawn) -> Candidate | None:
         """Gives the card to every rival, and returns the round that it may begin instead."""
         last, pause = self.rivals[-1], card.t - self._last_card
-        after_pause = pause >= (DEAL_BEAT if last.may_be_a_burn else BETWEEN_ROUNDS) or self._burn_ended
+        after_pause = pause >= (DEAL_BEAT if last.may_be_a_shuffles_burn else BETWEEN_ROUNDS) or self._burn_ended
         successor = self._successor(card) if after_pause else None
-        if not (after_pause or last.may_be_a_burn):
+        if not (after_pause or last.may_be_a_shuffles_burn):
             last.cards[-1].alone = False
         for rival in self.rivals:
             rival.add(card)
@@ -148,7 +148,7 @@ class Rounds:
         last = finished[0] if finished else self.rivals[0]
         if len(finished) > 1:
             findings += last.drop(now, "rounds-unclear")
-        self._between_rounds = last.finished or last.lone_card
+        self._between_rounds = last.finished or last.may_be_burnt
         findings += self._finish(last, now)
         self.rivals, self.due = [], NEVER
         return findings
@@ -167,7 +167,7 @@ class Rounds:
         self.due = NEVER
         findings = self._choose(now, final=False)
         first = self.rivals[0]
-        if self.settled and not first.lone_card:
+        if self.settled and not first.may_be_burnt:
             findings += first.pay_owed(now) + self._judge(first, now)
             if first.lawful:
                 first.confirm_cards()
@@ -289,7 +289,7 @@ class Rounds:
     def _finish(self, rival: Candidate, now: float) -> list[Finding]:
         self.past.append(rival)
         findings = rival.pay_owed(now)
-        if rival.lone_card and not rival.start_unseen:
+        if rival.may_be_burnt and not rival.start_unseen:
             return findings + rival.drop(now, "stray-card")
         findings += self._judge(rival, now, final=True)
         return findings + (rival.state(now) if rival.lawful and rival.finished else rival.drop(now, "round-unfinished"))
