@@ -71,10 +71,10 @@ class Deal:
             if seat is None or seat == DEALER:
                 yield from self._to_dealer(reading)
 
-    def _admits(self, outcome: Outcome | None) -> bool:
+    def _admits(self, outcome: Outcome) -> bool:
         """A move that loses the thread explains anything, so only a sensor's pulse may claim one."""
-        if outcome is None or outcome.breach is None:
-            return outcome is not None
+        if outcome.breach is None:
+            return True
         return self._unlawful and (outcome.step != UNFOLLOWED or self._card.seat is not None)
 
     def _to_boxes(self, reading: Reading, boxes: tuple[Box, ...]) -> Iterator[Reading]:

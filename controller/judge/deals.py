@@ -21,7 +21,7 @@ class Likeness(IntEnum):
 
 
 def after_pause(cards: Sequence[Drawn], place: int) -> bool:
-    return place > 0 and cards[place].t - cards[place - 1].t >= BETWEEN_ROUNDS
+    return cards[place].t - cards[place - 1].t >= BETWEEN_ROUNDS
 
 
 def may_start_round(cards: Sequence[Drawn], place: int) -> bool:

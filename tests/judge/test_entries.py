@@ -2,8 +2,9 @@
 
 import pytest
 
+from controller.judge import search
 from controller.judge.findings import RoundResult
-from controller.trace.lines import CardEntered, VoidRound
+from controller.trace.lines import CardEntered, Gap, VoidRound
 from drivers.observations import Card
 from tests.judge.table import FIT_OUTS, D, Scripted
 
@@ -85,3 +86,18 @@ def test_a_blackjack_paid_before_the_dealers_unread_card_does_not_rest_on_it():
 
 def test_but_one_that_was_paid_on_an_unread_up_card_does():
     assert Scripted().deal({1: "A K"}, "?").add(1, 30).end().nets[0] == {}
+
+
+def test_an_entry_does_not_lift_the_doubt_of_a_gap():
+    t = Scripted().deal({1: "K ?"}, "K")
+    enter(t.do(Gap, t.t).wait(4), None, "2C").card(D, "8").add(1, 20).end()
+    assert (t.alerts, t.nets) == ([], [])
+
+
+def test_a_round_given_up_for_its_unread_cards_is_judged_once_they_are_entered(monkeypatch):
+    monkeypatch.setattr(search, "MOST_READINGS", 50)
+    t = Scripted().deal({1: "? ?"}, "K").card(D, "8").add(1, 20).sweep()
+    assert "too-many-readings" in t.doubts
+    for drawn in (t.card_times[0], t.card_times[2]):
+        t.do(CardEntered, drawn, "KC")
+    assert t.nets[-1] == {1: 20}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from drivers.observations import Swept
 from tests.judge.table import D, Scripted
 
 SPOT = {"spot": "insurance"}
@@ -122,3 +123,15 @@ def test_some_of_several_bettors_may_take_even_money():
 def test_a_blackjack_that_vanishes_against_an_ace_may_have_had_even_money_or_three_to_two():
     t = Scripted().deal({1: "A K"}, "A").card(D, "9", wait=0.2).take(1).end()
     assert (t.alerts, t.nets[0], t.verified[0]) == ([], {}, [])
+
+
+def test_an_unseen_collection_of_insurance_is_not_verified_by_the_wager():
+    t = insured(hand="K 9").card(D, "7").add(1, 20)
+    t.silent.add("1.insurance")
+    t.take(1, **SPOT).do(Swept).wait(5)
+    assert (t.verified, t.doubts) == ([[]], [("collection-unseen", 1)])
+
+
+def test_several_bettors_may_each_take_their_insurance_winnings_unseen():
+    t = Scripted(bettors_per_box=2).deal({1: "K 8"}, "A", {1: (20, 20)}).insure(1, 20).card(D, "K")
+    assert t.add(1, 20, **SPOT).take(1).end().alerts == []

@@ -2,6 +2,8 @@
 
 import pytest
 
+from controller.judge.judge import Judge
+from controller.rules.catalogue import SHIPPED, load_rule_set
 from controller.trace.lines import Gap, VoidRound
 from drivers.observations import CutCard, Landed, Shuffle
 from tests.judge.table import FIT_OUTS, D, Scripted
@@ -102,3 +104,47 @@ def test_an_interruption_states_no_results_that_rest_on_a_guess_at_where_a_round
 def test_no_new_round_is_looked_for_among_the_cards_of_a_voided_one():
     t = Scripted("bare").deal({1: "K Q"}, "2").wait(3).card(D, "2 3 4 9").do(VoidRound).take(1).wait(5).do(Shuffle)
     assert (t.wait(9).nets, t.doubts) == ([], ["round-void"])
+
+
+def started_with_bets_out(fit_out, *boxes, first=20):
+    t = Scripted(fit_out, shuffled=False).bets(dict.fromkeys(boxes, 20) | {1: first})
+    t.judge = Judge(t.table, load_rule_set(t.table.rules, SHIPPED))
+    return t.wait(5)
+
+
+@pytest.mark.parametrize(
+    ("fit_out", "players", "alerted"), [("bare", 3, True), ("bare", 2, False), ("dealer", 2, False), ("full", 2, True)]
+)
+def test_a_first_round_accuses_only_if_its_length_or_its_pulses_prove_it_a_deal(fit_out, players, alerted):
+    boxes = range(1, players + 1)
+    t = started_with_bets_out(fit_out, *boxes, first=(20, 25)).first_deal(dict.fromkeys(boxes, "K Q"), "9")
+    t.take(1, 1, wait=6).card(D, "9")
+    for box in reversed(boxes):
+        t.add(box, 20)
+    assert (t.end().alerts, "round-unfollowed" in t.doubts) == ([("wager-altered", 1)] * alerted, not alerted)
+
+
+@pytest.mark.parametrize(("paid", "nets"), [(True, [{1: 20}]), (False, [])])
+def test_cards_that_only_look_like_a_round_have_a_result_once_they_are_seen_settled(paid, nets):
+    t = started_with_bets_out("bare", 1).first_deal({1: "K Q"}, "5").card(D, "4 3 6")
+    assert (t.add(1, 20) if paid else t).wait(5).do(Shuffle).end().nets == nets
+
+
+def test_nor_do_they_prove_a_missed_shuffle():
+    t = started_with_bets_out("bare", 1).do(CutCard).wait(5).first_deal({1: "K Q"}, "9").card(D, "9").add(1, 20)
+    assert t.wait(5).do(Shuffle).end().alerts == []
+
+
+def test_a_round_that_lost_a_card_stays_excused_when_its_start_is_moved():
+    t = restart(Scripted().honest_round().bets({1: 20}).card(None, "4D"), 0.5).card(1, "K").card(D, "9").card(1, "2")
+    assert t.wait(3).card(D, "9").add(1, 20).end().alerts == []
+
+
+def test_the_round_before_an_interrupted_one_keeps_its_result():
+    t = Scripted("bare").deal({1: "K 2"}, "9").card(1, "K").take(1).deal({1: "2 2"}, "2").wait(3).do(VoidRound)
+    assert (t.nets, t.doubts) == ([{1: -20}], ["round-void"])
+
+
+def test_a_shuffle_proves_that_no_deal_was_under_way():
+    t = restart(Scripted().honest_round().bets({1: 20}), 1).wait(1.5).do(Shuffle).first_deal({1: "K Q"}, "9")
+    assert t.wait(2).card(D, "9").add(1, 15).end().nets[-1] == {1: 20}

@@ -159,3 +159,24 @@ def test_a_double_on_the_second_split_hand_is_paid_on_that_hand():
 def test_a_wager_that_comes_long_after_its_first_card_is_no_late_wager_but_a_misdeal():
     t = Scripted().bets({1: 20}).card(1, "K", wait=4).card(2, "K", wait=5).add(2, 20).card(D, "K").card(1, "8")
     assert t.card(2, "8").card(D, "K").take(1).take(2).end().alerts == [("deal-order", 2)]
+
+
+@pytest.mark.parametrize("brief", [5, 505, None])
+def test_a_stack_that_stood_only_as_the_first_card_came_breaks_no_limit(brief):
+    t = Scripted().bets({}).add(1, brief, wait=1.2).card(1, "K", wait=1.2).take(1, wait=0).add(1, 20, wait=0)
+    assert t.card(D, "K").card(1, "7").wait(4).card(D, "8").take(1).end().alerts == []
+
+
+def test_a_tie_may_be_changed_for_other_chips_through_any_amount_that_does_not_stand():
+    t = Scripted().deal({1: "K 8"}, "K").card(D, "8").wait(2).add(1, 20, wait=1.2).take(1, 1, wait=0)
+    assert t.end().alerts == []
+
+
+def test_a_winner_who_leaves_chips_after_a_full_payout_is_not_an_uncollected_loser():
+    t = Scripted().deal({1: "8 8"}, "K").add(1, 20, wait=4).card(1, "K K").card(D, "7").add(1, 20, 20, wait=5)
+    assert (t.take(1, 1, wait=5).end().alerts, t.verified[0]) == ([], [1])
+
+
+def test_a_dealer_who_draws_twice_too_often_may_settle_on_any_total_that_lay_there():
+    t = Scripted().deal({1: "K 9"}, "K").card(D, "7 A 2").take(1)
+    assert t.end().alerts == ["dealer-overdraw"]

@@ -123,3 +123,13 @@ def test_a_card_that_may_be_burnt_lies_face_down_and_settles_nothing():
     t = Scripted("bare").deal({1: "K 2"}, "9").card(1, "5").card(D, "7 2").take(1, wait=1).add(1, 20, wait=3)
     view = t.card(None, "4D").judge.view()
     assert "4D" not in repr(view)
+
+
+def test_a_finished_round_stays_on_the_layout_until_the_sweep():
+    t = Scripted().deal({1: "K 9"}, "9").card(D, "9").add(1, 20)
+    assert (t.wait(10).judge.view().step, t.sweep().judge.view().step) == ("settling", "betting")
+
+
+def test_a_split_that_may_be_a_double_is_drawn_as_uncertain():
+    view = Scripted().deal({1: "5 5"}, "9").add(1, 20, wait=4).card(1, "3").judge.view()
+    assert not all(card.certain for hand in view.boxes[0].hands for card in hand.cards)

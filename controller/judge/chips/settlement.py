@@ -79,7 +79,7 @@ class _Settlement:
             return False
         taken_in_part = (self._paid or terms.bettors > 1) and value <= terms.due
         unsettled = value == terms.staked or (terms.bettors > 1 and value < terms.staked)
-        return taken_in_part or unsettled or value in terms.resting or value in terms.passing
+        return taken_in_part or unsettled or value in terms.passing
 
     def _outlasts_split(self, stack: Stack) -> bool:
         """Until then the other hand may be unsettled, and the amount would be misstated."""
@@ -149,4 +149,4 @@ class _Settlement:
             return False
         if stack is self._stake:
             return self._spot.watched_since <= terms.decided
-        return stack.value in terms.passing and stack.cents > terms.staked and stack.value not in terms.resting
+        return stack.value in terms.passing and stack.cents > terms.staked

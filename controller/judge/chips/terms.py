@@ -1,6 +1,5 @@
 """What a stake is due, and from when."""
 
-from collections.abc import Sequence
 from itertools import product
 from operator import gt
 
@@ -19,8 +18,9 @@ class Terms(Struct, gc=False):
     decided: float  # the stake is live until then
     staked: int
     due: int  # on the spot once it is settled, stakes included
-    resting: Sequence[int] = ()  # what a player may leave there, besides `due` and nothing
-    passing: frozenset[int] = frozenset()  # what stands there between one split hand's settlement and the next
+    passing: frozenset[int] = (
+        frozenset()
+    )  # what may stand there while hands are settled in turn, or what a player leaves
     split: bool = False
     gains: bool = True  # whether any chips are due to come to the spot
     pay_by: float = NEVER
@@ -45,14 +45,12 @@ def box_terms(box: Box, staking: Staking, dealer: Dealer, against: Hand, frame: 
     ]
     blackjack, staked, due = box.hands[0].blackjack, sum(stakes), sum(returns)
     provision = "pay-loser" if due < staked else "pay-tie" if due == staked else "pay-win"
-    kept = sum(stake for stake, back in zip(stakes, returns, strict=True) if back)
     if blackjack and due > staked:
         provision = "pay-blackjack"
-    elif against.blackjack and not blackjack and staked > staking.wager:
+    elif against.blackjack and staked > staking.wager:
         due = spared_by_dealer_blackjack(box.hands, stakes, staking.wager, rules, table.busted_split == "stays-lost")
         provision = "pay-spared-stakes" if due else provision
     terms = Terms(provision, decided_at(box, dealer), staked, due, bettors=staking.bettors)
-    terms.resting = [value for value in (staking.wager, kept) if value <= due]
     terms.waits_for_dealer = due != staked and (
         box.needs_dealer
         or (blackjack and dealer.first_draw == NEVER and all(card.t <= terms.decided for card in dealer.cards))
@@ -72,4 +70,4 @@ def box_terms(box: Box, staking: Staking, dealer: Dealer, against: Hand, frame: 
 
 def even_money_terms(box: Box, staking: Staking) -> Terms:
     wager = staking.wager
-    return Terms("pay-even-money", box.paired_at, wager, 2 * wager, (wager,), bettors=staking.bettors)
+    return Terms("pay-even-money", box.paired_at, wager, 2 * wager, bettors=staking.bettors)
