@@ -46,6 +46,17 @@ def split_hand_left_with_one_card(t, wrong):
     loses(t, 1, 2)
 
 
+@case(("deal-order", 1), "27(3)")
+def split_hand_left_with_one_card_for_another_split(t, wrong):
+    t.deal({1: "8 8", 2: "9 9"}, "K").add(1, 20, wait=4).card(1, "9" if wrong else "9 K")
+    loses(t.add(2, 20, wait=4).card(2, "8 K").wait(3), 1, 2)
+
+
+@case(("deal-order", 3), "21(1)")
+def third_card_to_an_empty_box(t, wrong):
+    loses(t.deal({1: "K 2"}, "K").card(3 if wrong else 1, "5").wait(3), 1)
+
+
 @case("dealer-card-early", "21(5)")
 def hole_card(t, wrong):
     t.deal({1: "K 2"}, "K")
