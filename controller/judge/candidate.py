@@ -1,6 +1,6 @@
 """A round, with the grounds for thinking that it starts where it does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -31,6 +31,7 @@ class Candidate(Trial):
         self.burns = max(1, cards[0].unseen_burns)  # so many cards that nothing follows may have been burnt
         self.announced = False
         self.own_cards = 1  # so many are known to be its own, whatever follows
+        self._retried = 0  # the number of cards with which other starts were last tried
         self._could_end: set[int] = set()  # the places of the cards before which it could have been dealt out
         if self.start < cards[0].clear_from:
             self.doubt("card-missed")
@@ -43,6 +44,11 @@ class Candidate(Trial):
         return self._may_be_a_long_burn and nothing_staked(self._setting.felt, self.start)
 
     @property
+    def no_deal_yet(self) -> bool:
+        """The same, or too few cards to tell from a burn. They are shown, but prove nothing."""
+        return self.may_be_burnt or (self._may_be_a_long_burn and short_of_a_deal(self.cards, self._setting.felt))
+
+    @property
     def may_be_a_shuffles_burn(self) -> bool:
         """Whether all its cards may have been burnt after a shuffle that nothing signalled."""
         return self.may_be_burnt and self.cards[0].unseen_burns > 0
@@ -50,7 +56,7 @@ class Candidate(Trial):
     @property
     def stray(self) -> bool:
         """Whether it is only what may have been burnt after a break. That is lawful, wagers or none."""
-        return self.may_be_burnt and not self.dropped and self._after_a_break
+        return not self.dropped and self._after_a_break and self.no_deal_yet
 
     @property
     def _unplaced(self) -> bool:
@@ -63,7 +69,7 @@ class Candidate(Trial):
 
     @property
     def _may_be_a_long_burn(self) -> bool:
-        if len(self.cards) > MOST_BURNS or not self._after_a_break or not self._unplaced:
+        if len(self.cards) > MOST_BURNS or not (self._after_a_break and self._unplaced):
             return False
         return all(later.t - earlier.t <= DEAL_BEAT for earlier, later in pairwise(self.cards))
 
@@ -81,17 +87,16 @@ class Candidate(Trial):
         for card in self.cards[self.cards[0].unseen_burns : None if self.swept < NEVER else -1]:
             card.alone = False
 
-    def with_other_burns(self, now: float) -> Iterator["Candidate"]:
-        """The lawful rounds that it would be if more or fewer cards were burnt, which is a custom and no rule."""
-        for cards in () if self.reported.matters else self._other_starts():
-            other = Candidate(self._setting, self._wording, cards, self.previous_card)
-            other.announced, other.owed, other.trusted = self.announced, self.owed, self.trusted
-            other.doubt(self.excuse)
-            other.advance(now)
-            if self.over < NEVER:
-                other.close(self.over, self.swept)
-            if other.lawful:
-                yield other
+    def or_with_other_burns(self, now: float, rivals: Sequence["Candidate"]) -> "Candidate":
+        """Itself or, if it has just fallen, a lawful round that it would be with a start that no rival has."""
+        if self.lawful or self.dropped or self.suspected < NEVER or self._retried == len(self.cards):
+            return self
+        if any(rival.lawful and rival.follows_settlement and rival.start > self.start for rival in rivals):
+            return self  # it fell because it was over
+        self._retried = len(self.cards)
+        taken = {rival.start for rival in rivals if rival.lawful}
+        others = (other for other in self._with_other_burns(now) if other.start not in taken)
+        return next((other for other in others if other.is_trusted(now)), self)
 
     def realness(self, now: float) -> Likeness:
         """Whether it is a round of its own, and not just a way to explain the end of a faulty one."""
@@ -109,13 +114,13 @@ class Candidate(Trial):
         """Whether it can lawfully have ended before `successor`, which it then leaves its last word."""
         now = successor.start
         self.advance(now)
-        burnt = self.may_be_burnt or (self._may_be_a_long_burn and short_of_a_deal(self.cards, self._setting.felt))
+        burnt = self.no_deal_yet
         successor.follows_stray = burnt and not (self.dropped or self.excuse)
         said = self._last_word(successor)
         if said is None:
             return False
         successor.owed = self.owed + said
-        doubtful = self.excuse or (burnt and len(self.cards) > 1)
+        doubtful = self.excuse or (burnt and len(self.cards) > max(1, self.cards[0].unseen_burns))
         successor.trusted = not doubtful and (successor.follows_settlement or self.is_trusted(now))
         return True
 
@@ -139,6 +144,23 @@ class Candidate(Trial):
         owed, self.owed = self.owed, []
         return [replace(finding, t=now) for finding in owed]
 
+    def _with_other_burns(self, now: float) -> Iterator["Candidate"]:
+        """The lawful rounds that it would be if more or fewer cards were burnt, which is a custom and no rule."""
+        for cards in () if self.reported.matters else self._other_starts():
+            other = Candidate(self._setting, self._wording, cards, self.previous_card)
+            later = other.start > self.start
+            if later and not cards[0].seat and not other.looks(now) and self.looks(now):
+                continue  # only this start has the rhythm of a deal
+            other.owed = self.owed + ([unverified(now, None, "stray-card")] if later else [])
+            other.announced, other.trusted = self.announced, self.is_trusted(now)
+            other.follows_settlement, other.follows_stray = self.follows_settlement, self.follows_stray
+            other.doubt(self.excuse)
+            other.advance(now)
+            if self.over < NEVER:
+                other.close(self.over, self.swept)
+            if other.lawful:
+                yield other
+
     def _other_starts(self) -> list[list[Drawn]]:
         cards = self.cards
         unplaced = next((place for place, card in enumerate(cards) if card.seat), len(cards))
@@ -148,7 +170,7 @@ class Candidate(Trial):
 
     def _start_is_open(self, now: float, over: float) -> bool:
         """Whether it would also be a whole lawful round without a burn that its first cards may have been."""
-        return self.cards[0].unseen_burns > 0 and any(other.ending_at(over)[0] for other in self.with_other_burns(now))
+        return self.cards[0].unseen_burns > 0 and any(other.ending_at(over)[0] for other in self._with_other_burns(now))
 
     def _may_start_at(self, place: int) -> bool:
         if not place:

@@ -66,12 +66,16 @@ def _sensed(cards: Sequence[Drawn], stakes: int) -> bool:
 
 
 def short_of_a_deal(cards: Sequence[Drawn], felt: Felt) -> bool:
-    """Whether they are too few to be a first deal to the stakes that were out."""
-    return len(cards) <= 2 * len(_stakes(felt, cards[0].t))
+    """Whether they are too few to be a first deal to the stakes that may have been out."""
+    return len(cards) <= 2 * sum(_may_be_staked(spot, cards[0].t) for spot in felt.bets)
 
 
 def nothing_staked(felt: Felt, start: float) -> bool:
-    return not any(_stake(spot, start) or spot.stack_at(start).blind for spot in felt.bets)
+    return not any(_may_be_staked(spot, start) for spot in felt.bets)
+
+
+def _may_be_staked(spot: Spot, t: float) -> bool:
+    return _stake(spot, t) is not None or spot.stack_at(t).blind
 
 
 def all_stakes_fresh(felt: Felt, start: float) -> bool:

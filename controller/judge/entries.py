@@ -14,8 +14,8 @@ def enter_card(entry: CardEntered, rounds: Rounds, shoe: Shoe) -> list[Finding]:
     for each in reversed(rounds.recent):
         card = next((card for card in each.cards if abs(card.t - entry.drawn) < _SAME_INSTANT), None)
         if card and each.reopenable:
-            shoe.correct(card.t, card.face, entry.card)
-            card.face = entry.card
+            misread, card.face = card.face, entry.card
+            shoe.correct(card, misread)
             return _judge_again(each, rounds, entry.t)
     return [unverified(entry.t, None, "entry-unmatched")]
 

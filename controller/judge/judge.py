@@ -146,7 +146,7 @@ class Judge:
         else:
             findings += self._deal(card)
         self._burnt = card if burnt else None
-        return findings + (self._count(card.t, card.face, burnt) if card.face else [])
+        return findings + self._count(card, burnt)
 
     def _deal(self, card: Drawn) -> list[Finding]:
         findings = self._rounds.card(card, self._burnt)
@@ -154,13 +154,14 @@ class Judge:
             findings.append(unverified(self._now, current.start, "unread-card", detail=str(len(current.cards))))
         return findings
 
-    def _count(self, t: float, face: str, burnt: bool) -> list[Finding]:
+    def _count(self, card: Drawn, burnt: bool) -> list[Finding]:
         findings: list[Finding] = []
-        self._shoe.count(t, face, burnt)
+        t = card.t
+        self._shoe.count(card, burnt)
         if self._shoe.overrun:
-            self._shoe.forget()
+            self._shoe.forget(t)
             findings.append(unverified(t, self._rounds.start_of(t), "counts-unreliable"))
-        if not burnt and self._shoe.proves_unshuffled(face):
+        if card.face and not burnt and self._shoe.proves_unshuffled(card.face):
             findings.append(unshuffled(t, self._rounds.start_of(t), UNSHUFFLED_RUN))
         return findings
 
@@ -211,7 +212,7 @@ class Judge:
             self._outage_ended = self._now
             findings += self._rounds.interrupt(self._now, "card-missed")
         if "shuffle" in (*sources, *was_lost):
-            self._shoe.forget()
+            self._shoe.forget(self._now)
             self._shoe.signal_lost = "shuffle" in self._lost
         if set(sources) - set(was_lost):
             findings.append(unverified(self._now, self.open_round, "sensor-lost", detail=f"The {status.device}"))
@@ -220,9 +221,9 @@ class Judge:
     def _gap(self, length: float) -> list[Finding]:
         """The round in play is still followed while it fits, but a card may be missing from it."""
         self._failed, self._lost = {}, set()  # each device reports afresh
+        if self._shoe.signal_lost or self._may_have_missed_a_shuffle(length):
+            self._shoe.forget(self._now)
         self._shoe.signal_lost, self._outage_ended = False, self._now
-        if self._may_have_missed_a_shuffle(length):
-            self._shoe.forget()
         findings = self._rounds.doubt(self._now, "card-missed")
         findings += self._lose(list(self._spots.values()))
         return [*findings, unverified(self._now, self.open_round, "unmonitored", detail=f"{length:,.1f}")]
@@ -238,9 +239,9 @@ class Judge:
         self.revision += 1
         rounds = self._rounds
         first = rounds.rivals[0] if rounds.rivals else None
-        if first and not rounds.settled:
+        if first and (first.no_deal_yet or not rounds.settled):
             return findings
-        if first and not (first.announced or first.may_be_burnt) and first.trusted and not first.start_unseen:
+        if first and not first.announced and first.trusted and not first.start_unseen:
             first.announced = True
             if breach := self._shoe.begin_round(first.start):
                 findings.insert(0, self._wording.violation(self._now, first.start, breach))

@@ -148,7 +148,7 @@ class Rounds:
         last = finished[0] if finished else self.rivals[0]
         if len(finished) > 1:
             findings += last.drop(now, "rounds-unclear")
-        self._between_rounds = last.finished or last.may_be_burnt
+        self._between_rounds = last.finished or last.no_deal_yet
         findings += self._finish(last, now)
         self.rivals, self.due = [], NEVER
         return findings
@@ -167,8 +167,9 @@ class Rounds:
         self.due = NEVER
         findings = self._choose(now, final=False)
         first = self.rivals[0]
-        if self.settled and not first.may_be_burnt:
-            findings += first.pay_owed(now) + self._judge(first, now)
+        findings += self._pay_owed(now)
+        if self.settled and not first.no_deal_yet:
+            findings += self._judge(first, now)
             if first.lawful:
                 first.confirm_cards()
             idle = self._last_card + IDLE
@@ -182,6 +183,13 @@ class Rounds:
             self.due = min(self.due, first.over + AFTER_SWEEP)
         self.due = min(self.due, *(due for rival in self.rivals if (due := rival.due) > now), NEVER)
         return findings
+
+    def _pay_owed(self, now: float) -> list[Finding]:
+        """What the oldest rival owes is certain, since every other descends from it."""
+        first, *younger = self.rivals
+        for rival in younger if first.owed else ():
+            rival.owed = [finding for finding in rival.owed if finding not in first.owed]
+        return first.pay_owed(now)
 
     def _candidate(self, cards: list[Drawn], previous_card: float) -> Candidate:
         return Candidate(self.setting, self._wording, cards, previous_card)
@@ -211,6 +219,7 @@ class Rounds:
     def _choose(self, now: float, final: bool) -> list[Finding]:
         """Drops the rivals that the evidence has ruled out."""
         self.settled = False
+        self.rivals = [rival.or_with_other_burns(now, self.rivals) for rival in self.rivals]
         lawful = [rival for rival in self.rivals if rival.lawful or rival.stray]
         if not lawful or (lawful[0] is self.rivals[0] and lawful[0].reported.boxes):
             return self._choose_among_broken(now, final)
@@ -279,9 +288,6 @@ class Rounds:
             if not (final or rival.is_trusted(now)) and rival.looks(now) is Likeness.UNDER_WAY:
                 self._wait_for_the_beat(now)
                 return []
-            if other := next((each for each in rival.with_other_burns(now) if each.is_trusted(now)), None):
-                self.rivals = [other]
-                return [] if other.start < rival.start else [unverified(now, None, "stray-card")]
             if not rival.is_trusted(now):
                 rival.doubt("round-unfollowed")
         return rival.judge(now, final)
@@ -289,7 +295,7 @@ class Rounds:
     def _finish(self, rival: Candidate, now: float) -> list[Finding]:
         self.past.append(rival)
         findings = rival.pay_owed(now)
-        if rival.may_be_burnt and not rival.start_unseen:
+        if rival.no_deal_yet and not rival.start_unseen:
             return findings + rival.drop(now, "stray-card")
         findings += self._judge(rival, now, final=True)
         return findings + (rival.state(now) if rival.lawful and rival.finished else rival.drop(now, "round-unfinished"))

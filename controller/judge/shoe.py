@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from controller.judge.breach import Breach
+from controller.judge.readings import Drawn
 from controller.judge.timing import NEVER
 from controller.rules.ruleset import RuleSet
 from controller.trace.lines import Table
@@ -31,8 +32,8 @@ class Shoe:
         self._every_round = rules.shoe.shuffle == "every-round"
         self._copies: Counter[str] = Counter()
         self._surplus = 0
-        self._unreported: list[tuple[float, Breach]] = []
-        self._shuffled_at = -NEVER
+        self._unreported: list[tuple[Drawn, bool]] = []  # each surplus card, and whether it was burnt
+        self._known_from = -NEVER  # the last time at which it may have been shuffled
         self._spent_at = NEVER  # a round that starts later needs a shuffle first
         self._one_more = False
         self._previous = ""
@@ -54,15 +55,14 @@ class Shoe:
         return self._table.burn_cards if self._unsure or self.signal_lost or self.shuffle_due else 0
 
     def shuffle(self, t: float) -> None:
-        self.forget()
+        self.forget(t)
         self._unsure = False
-        self._shuffled_at = t
         self.to_burn = self._table.burn_cards
         self._warned = False
 
-    def forget(self) -> None:
+    def forget(self, t: float) -> None:
         """A shuffle may have happened unseen."""
-        self._unsure = True
+        self._unsure, self._known_from = True, t
         self._copies.clear()
         self._surplus, self._one_more, self._spent_at = 0, False, NEVER
 
@@ -74,14 +74,14 @@ class Shoe:
 
     def begin_round(self, start: float) -> Breach | None:
         """A missed shuffle, if this round needed one."""
-        if start < self._shuffled_at:
-            return None  # it was recognised only after the shuffle that followed it
+        if start < self._known_from:
+            return None  # it was recognised only after a shuffle may have followed it
         overdue = self.shuffle_due and self._spent_at < start
         breach = None
         if overdue and self._one_more and not self._every_round:
             self._one_more = False
         elif overdue:
-            self.forget()  # the dealer may have shuffled and only missed the button
+            self.forget(start)  # the dealer may have shuffled and only missed the button
             self._unreported.clear()
             breach = Breach("shuffle", detail="since the last one" if self._every_round else "after the cutting card")
         if self._every_round:
@@ -89,27 +89,30 @@ class Shoe:
         self._unsure = False
         return breach
 
-    def count(self, t: float, face: str, burnt: bool) -> None:
-        if not self._shuffles_seen:
-            return
-        self._copies[face] += 1
-        decks = self._table.decks
-        if self._copies[face] > decks:
+    def count(self, card: Drawn, burnt: bool) -> None:
+        if not card.face or not self._shuffles_seen or (card.unseen_burns and self.shuffle_due):
+            return  # the last may be a new stack's burn
+        self._copies[card.face] += 1
+        if self._copies[card.face] > self._table.decks:
             self._surplus += 1
-            name = "a burnt card" if burnt else f"the {_RANK_NAMES.get(face[0], face[0])} of {_SUIT_NAMES[face[1]]}"
-            detail = f"More copies of {name} have come out than the stack's {decks} decks hold."
-            self._unreported.append((t, Breach("stack", detail=detail)))
+            self._unreported.append((card, burnt))
 
-    def correct(self, t: float, read: str | None, face: str) -> None:
-        """The card drawn at `t` was really `face`."""
-        if t > self._shuffled_at:
-            self._copies -= Counter([read] if read else [])
-            self.count(t, face, burnt=False)
+    def correct(self, card: Drawn, misread: str | None) -> None:
+        """The card's face has been put right."""
+        if card.t > self._known_from:
+            self._copies -= Counter([misread] if misread else [])
+            self.count(card, burnt=False)
 
     def take_surplus(self) -> list[tuple[float, Breach]]:
         """Each card too many since the last call, with when it was drawn."""
         found, self._unreported = self._unreported, []
-        return found
+        return [(card.t, self._too_many(None if burnt or card.maybe_burnt else card.face)) for card, burnt in found]
+
+    def _too_many(self, face: str | None) -> Breach:
+        name = f"the {_RANK_NAMES.get(face[0], face[0])} of {_SUIT_NAMES[face[1]]}" if face else "a burnt card"
+        return Breach(
+            "stack", detail=f"More copies of {name} have come out than the stack's {self._table.decks} decks hold."
+        )
 
     @property
     def overrun(self) -> bool:

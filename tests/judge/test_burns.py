@@ -2,7 +2,7 @@
 
 import pytest
 
-from controller.trace.lines import DealerChange
+from controller.trace.lines import DealerChange, Gap
 from drivers.observations import CutCard, Shuffle
 from tests.judge.table import FIT_OUTS, D, Scripted
 
@@ -75,3 +75,66 @@ def test_a_round_that_is_lawful_with_or_without_a_burn_has_no_result_at_the_next
     t = Scripted("bare", burn_cards=1, shuffled=False).bets({1: 20, 2: 20}).card(None, "4D")
     t.first_deal({1: "K Q", 2: "9 7"}, "8").card(D, "K").take(2).add(1, 20, wait=5).do(Shuffle).wait(5)
     assert (t.alerts, t.nets, t.doubts) == ([], [], ["rounds-unclear"])
+
+
+def with_the_button_down(fit_out, burns, rules="qld-schedule-2"):
+    return Scripted(fit_out, rules, burn_cards=burns).card(None, "5C " * burns).device("button", "shuffle")
+
+
+@pytest.mark.parametrize("burns", [1, 2])
+def test_with_the_button_down_a_plain_deal_is_still_a_deal(burns):
+    t = with_the_button_down("bare", burns)
+    for _ in range(3):
+        t.deal({1: "K 9"}, "5").card(D, "4 3 5").add(1, 15).sweep()
+    assert t.end().alerts == [("payout-wrong", 1, -5)] * 3
+
+
+def test_and_where_a_burn_is_as_long_as_a_deal_every_round_still_gets_its_word():
+    t = with_the_button_down("bare", 3)
+    for rounds in range(6):
+        t.deal({1: "K 9"}, "5").card(D, "4 3 5").add(1, 20).sweep()
+        assert len(t.nets) + len(t.doubts) - 1 >= rounds - 1
+    assert t.alerts == []
+
+
+def test_one_burn_does_not_cost_the_rounds_after_it():
+    t = with_the_button_down("bare", 1).honest_round().wait(10).bets({1: 20}).card(None, "8D").wait(5)
+    for _ in range(8):
+        t.first_deal({1: "6 4"}, "Q").wait(4).card(1, "9").card(D, "Q").take(1).sweep().bets({1: 20})
+    assert (t.alerts, t.nets.count({1: -20}) >= 6) == ([], True)
+
+
+def test_a_burn_that_runs_into_its_deal_is_tried_before_a_later_card_is_taken_for_a_start():
+    t = with_the_button_down("dealer", 3).honest_round().wait(12).bets({1: 20}).card(None, "8D 5D 5D")
+    assert t.first_deal({1: "2 9"}, "9").wait(4).card(1, "Q").card(D, "5 2 8").add(1, 20).end().alerts == []
+
+
+def test_a_round_after_a_burn_of_the_usual_size_can_accuse():
+    t = with_the_button_down("dealer", 2, "british-house").honest_round().device("button", "shuffle")
+    t.bets({1: 20}).wait(12).card(None, "KD KD").wait(5).first_deal({1: "K 9"}, "8").card(D, "Q").add(1, 15).sweep()
+    assert t.alerts == [("payout-wrong", 1, -5)]
+
+
+@every_fit_out
+@pytest.mark.parametrize("dead", [(), ("7.bet",)])
+@pytest.mark.parametrize("cleared", [True, False])
+def test_bets_may_change_after_an_unannounced_burn_whatever_antenna_is_dead(fit_out, dead, cleared):
+    t = Scripted(fit_out).device("antenna", *dead).honest_round()
+    assert (t.bets({}) if cleared else t).wait(10).card(None, "4D 5D").honest_round().end().alerts == []
+
+
+def test_a_round_recognised_during_a_restart_does_not_rule_out_a_shuffle_in_it():
+    t = Scripted("bare", burn_cards=2, shuffled=False).card(None, "5C 5C").honest_round()
+    t.t += 30
+    shown = repr(t.do(Gap, t.t - 30).bets({1: 20, 2: 20}).card(None, "3D 4D").wait(5).judge.view())
+    assert ("3D" in shown, "4D" in shown) == (False, False)
+
+
+@pytest.mark.parametrize("fit_out", ["full", "dealer"])
+@pytest.mark.parametrize(("cut", "alert"), [(True, "shuffle-missed"), (False, "extra-card")])
+def test_a_stray_card_is_never_named_as_a_surplus_and_is_none_if_a_shuffle_was_due(fit_out, cut, alert):
+    t = Scripted(fit_out, burn_cards=1).card(None, "5C")
+    for _ in range(3):
+        t.deal({1: "4D 4D"}, "K").card(D, "9").take(1).sweep()
+    (t.do(CutCard) if cut else t).wait(30).bets({}).card(None, "4D").wait(5).honest_round()
+    assert (t.alerts, "diamonds" in t.violations[0].message) == ([alert], False)

@@ -148,3 +148,15 @@ def test_the_round_before_an_interrupted_one_keeps_its_result():
 def test_a_shuffle_proves_that_no_deal_was_under_way():
     t = restart(Scripted().honest_round().bets({1: 20}), 1).wait(1.5).do(Shuffle).first_deal({1: "K Q"}, "9")
     assert t.wait(2).card(D, "9").add(1, 15).end().nets[-1] == {1: 20}
+
+
+def test_a_restart_does_not_forget_that_the_shuffle_button_was_down():
+    t = Scripted(rules="british-house").device("button", "shuffle").honest_round().deal({1: "K 7"}, "K")
+    restart(t, 1).wait(4).card(D, "8").take(1).sweep().deal({1: "K 7"}, "K").card(D, "8").take(1)
+    assert t.end().alerts == []
+
+
+def test_a_burn_and_most_of_a_deal_are_not_a_whole_deal_out_of_order():
+    t = restart(burning("dealer", 2), 30).wait(4).bets({1: 20, 2: 20, 3: 20}).card(None, "5D 5D")
+    t.first_deal({1: "K 7", 2: "Q 7", 3: "J 7"}, "9").card(D, "9").take(3).take(2).take(1)
+    assert t.end().alerts == []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from controller.judge.readings import Drawn
 from controller.judge.shoe import MOST_SURPLUS, Shoe
 from controller.rules.catalogue import SHIPPED, load_rule_set
 from controller.trace.lines import CardEntered
@@ -15,7 +16,7 @@ def shoe(rules="qld-schedule-2", **settings):
 
 def counted(stack, face, copies):
     for _ in range(copies):
-        stack.count(10, face, burnt=False)
+        stack.count(Drawn(10, face), burnt=False)
     return stack
 
 
@@ -57,7 +58,7 @@ def test_copies_are_not_held_against_a_dealer_who_may_only_have_missed_the_butto
 
 def test_a_burn_is_expected_unseen_only_until_a_shuffle_or_a_round_shows_where_the_stack_is():
     stack, expected = shoe(burn_cards=2), []
-    for step in (lambda: None, lambda: stack.begin_round(1), stack.forget, lambda: stack.shuffle(2)):
+    for step in (lambda: None, lambda: stack.begin_round(1), lambda: stack.forget(2), lambda: stack.shuffle(2)):
         step()
         expected.append(stack.unseen_burns)
     assert expected == [2, 0, 2, 0]
@@ -67,7 +68,7 @@ def test_a_burn_is_expected_unseen_only_until_a_shuffle_or_a_round_shows_where_t
 def test_an_entered_card_moves_a_copy_unless_it_came_from_an_earlier_stack(drawn, surplus):
     stack = shoe()
     stack.shuffle(5)
-    counted(counted(stack, "2S", 6), "3S", 5).correct(drawn, "2S", "3S")
+    counted(counted(stack, "2S", 6), "3S", 5).correct(Drawn(drawn, "3S"), "2S")
     assert [bool(counted(stack, face, 1).take_surplus()) for face in ("2S", "3S")] == surplus
 
 
