@@ -24,6 +24,7 @@ class Candidate(Trial):
         self.previous_card = previous_card
         self.trusted = True  # unless it is, a breach in it may only mean that it starts elsewhere
         self.start_unseen = False
+        self.follows: list[float] = []  # the start of each round that may be the one before it
         self.follows_settlement = False
         self.follows_stray = False
         self.owed: list[Finding] = []  # the results of the rounds before it, if it does start here
@@ -119,7 +120,7 @@ class Candidate(Trial):
         said = self._last_word(successor)
         if said is None:
             return False
-        successor.owed = self.owed + said
+        successor.owed, successor.follows = self.owed + said, [self.start]
         doubtful = self.excuse or (burnt and len(self.cards) > max(1, self.cards[0].unseen_burns))
         successor.trusted = not doubtful and (successor.follows_settlement or self.is_trusted(now))
         return True
@@ -153,6 +154,7 @@ class Candidate(Trial):
                 continue  # only this start has the rhythm of a deal
             other.owed = self.owed + ([unverified(now, None, "stray-card")] if later else [])
             other.announced, other.trusted = self.announced, self.is_trusted(now)
+            other.follows = self.follows
             other.follows_settlement, other.follows_stray = self.follows_settlement, self.follows_stray
             other.doubt(self.excuse)
             other.advance(now)

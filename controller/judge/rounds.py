@@ -7,6 +7,8 @@ opens a rival that starts there, and the chips and cards that follow decide betw
 from collections import deque
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from controller.judge.candidate import Candidate
 from controller.judge.chips.tracker import Spot
 from controller.judge.deals import Likeness, all_stakes_fresh
@@ -91,7 +93,8 @@ class Rounds:
         if self.rivals[-1].cards == [card]:
             card.alone = True
             self.rivals[-1].burnt = burnt if burnt and card.t - burnt.t <= DEAL_BEAT else None
-        card.alone = card.alone or self.rivals[-1].may_be_a_shuffles_burn
+        if card.unseen_burns and (self.rivals[-1].dropped or self.rivals[-1].may_be_burnt):
+            card.alone = True
         self._last_card, self._burn_ended = card.t, False
         return findings + self.review(card.t)
 
@@ -100,7 +103,7 @@ class Rounds:
         last, pause = self.rivals[-1], card.t - self._last_card
         after_pause = pause >= (DEAL_BEAT if last.may_be_a_shuffles_burn else BETWEEN_ROUNDS) or self._burn_ended
         successor = self._successor(card) if after_pause else None
-        if not (after_pause or last.may_be_a_shuffles_burn):
+        if not (after_pause or last.cards[-1].unseen_burns):
             last.cards[-1].alone = False
         for rival in self.rivals:
             rival.add(card)
@@ -185,11 +188,14 @@ class Rounds:
         return findings
 
     def _pay_owed(self, now: float) -> list[Finding]:
-        """What the oldest rival owes is certain, since every other descends from it."""
+        """The last word on earlier rounds is said once every rival agrees on it, or only one is left."""
         first, *younger = self.rivals
-        for rival in younger if first.owed else ():
-            rival.owed = [finding for finding in rival.owed if finding not in first.owed]
-        return first.pay_owed(now)
+        if not first.owed:
+            return []
+        agreed = [each for each in first.owed if self.settled or all(each in rival.owed for rival in younger)]
+        for rival in self.rivals:
+            rival.owed = [each for each in rival.owed if each not in agreed]
+        return [replace(each, t=now) for each in agreed]
 
     def _candidate(self, cards: list[Drawn], previous_card: float) -> Candidate:
         return Candidate(self.setting, self._wording, cards, previous_card)
@@ -214,6 +220,7 @@ class Rounds:
         if len(found) > 1:
             found[0].owed = [*self.rivals[0].owed, unverified(card.t, self.rivals[0].start, "rounds-unclear")]
             found[0].trusted = all(each.trusted for each in found)
+            found[0].follows = [start for each in found for start in each.follows]
         return found[0] if found else None
 
     def _choose(self, now: float, final: bool) -> list[Finding]:
@@ -256,10 +263,16 @@ class Rounds:
 
     def _keep_from(self, rival: Candidate) -> None:
         place = self.rivals.index(rival)
-        if place:
-            self.rivals[0].end_before(rival.cards[0])
-            self.past.append(self.rivals[0])
-            del self.rivals[:place]
+        if not place:
+            return
+        ended = self.rivals[0]
+        ended.end_before(rival.cards[0])
+        self.past.append(ended)
+        del self.rivals[:place]
+        if rival.follows != [ended.start]:  # their cards may be divided wrongly, so an entered card proves nothing
+            for each in self.past:
+                if each.start >= min(ended.start, *rival.follows):
+                    each.doubt("rounds-unclear")
 
     def _wait_for_the_beat(self, now: float) -> None:
         beats = (self._last_card + beat for beat in (DEAL_BEAT, SLOW_BEAT))

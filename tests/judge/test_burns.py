@@ -2,7 +2,7 @@
 
 import pytest
 
-from controller.trace.lines import DealerChange, Gap
+from controller.trace.lines import DealerChange, Gap, VoidRound
 from drivers.observations import CutCard, Shuffle
 from tests.judge.table import FIT_OUTS, D, Scripted
 
@@ -138,3 +138,8 @@ def test_a_stray_card_is_never_named_as_a_surplus_and_is_none_if_a_shuffle_was_d
         t.deal({1: "4D 4D"}, "K").card(D, "9").take(1).sweep()
     (t.do(CutCard) if cut else t).wait(30).bets({}).card(None, "4D").wait(5).honest_round()
     assert (t.alerts, "diamonds" in t.violations[0].message) == ([alert], False)
+
+
+def test_a_burn_is_withheld_when_it_comes_after_a_round_that_was_given_up():
+    t = with_the_button_down("bare", 1).deal({1: "K 7"}, "K").do(VoidRound).wait(12).bets({1: 20}).card(None, "4D")
+    assert "4D" not in repr(t.first_deal({1: "6 9"}, "9").judge.view())

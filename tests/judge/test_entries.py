@@ -3,9 +3,10 @@
 import pytest
 
 from controller.judge import search
-from controller.judge.findings import RoundResult
+from controller.judge.findings import RoundResult, Violation
 from controller.trace.lines import CardEntered, Gap, VoidRound
 from drivers.observations import Card
+from tests.judge.shifts import judged, simulated, with_mishaps
 from tests.judge.table import FIT_OUTS, D, Scripted
 
 
@@ -101,3 +102,12 @@ def test_a_round_given_up_for_its_unread_cards_is_judged_once_they_are_entered(m
     for drawn in (t.card_times[0], t.card_times[2]):
         t.do(CardEntered, drawn, "KC")
     assert t.nets[-1] == {1: 20}
+
+
+@pytest.mark.parametrize(("seed", "players"), [(575, 1), (536, 2)])
+def test_cards_that_rival_rounds_divided_wrongly_prove_nothing_and_are_stated_once(seed, players):
+    _, table, lines = simulated(30, "bare", seed=seed, players=players, rules="qld-schedule-2d")
+    lines = list(with_mishaps(lines, seed))
+    found, entered = judged(table, lines), {line.t for line in lines if type(line) is CardEntered}
+    stated = [each.round_start for each in found if type(each) is RoundResult and each.t not in entered]
+    assert ([each for each in found if type(each) is Violation], len(stated)) == ([], len(set(stated)))
