@@ -52,7 +52,7 @@ class MetratecReader:
         self._refused = False
         self._send("INV")
         deadline = time.monotonic() + timeout
-        uids, partial = set(), False
+        uids, partial, passed_over = set(), False, self._listener.passed_over
         while not (count := _COUNT.fullmatch(text := self._checked_line(deadline))):
             if text.startswith(_ERRORS):
                 self._refused = True
@@ -62,6 +62,8 @@ class MetratecReader:
             partial |= text.startswith(_UNFINISHED)
         # Whether the count is decimal or hexadecimal is not known.
         agrees = count[1].lstrip("0") in (str(len(uids)).lstrip("0"), f"{len(uids):X}".lstrip("0"))
+        if not agrees and self._listener.passed_over > passed_over:
+            raise DamagedReplyError  # the line lost a chip, and not the antenna
         return Inventory(frozenset(uids), partial or not agrees)
 
     def _switch(self, port: int) -> None:

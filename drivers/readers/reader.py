@@ -41,6 +41,7 @@ class Listener(Generic[T]):
     """Hands out a reader's messages one at a time."""
 
     def __init__(self, link: Link, decoder: Decoder[T | Garbled]) -> None:
+        self.passed_over = 0  # how often noise has come before an intact message
         self._link = link
         self._decoder = decoder
         self._heard: deque[T | Garbled] = deque()
@@ -60,6 +61,7 @@ class Listener(Generic[T]):
         while True:
             while self._heard:
                 if not isinstance(message := self._heard.popleft(), Garbled):
+                    self.passed_over += noisy
                     return message
                 noisy = True
             left = deadline - time.monotonic()

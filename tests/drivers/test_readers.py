@@ -113,6 +113,7 @@ def test_metratec_inventories(lines, expected):
         (metratec("NRF"), DeviceError, "NRF"),
         (b"SRT\r", DeviceError, "restarted"),
         (metratec(A, "IVF 01").replace(b"0150", b"0151"), DamagedReplyError, "damaged"),
+        (metratec(A, "IVF 01").replace(b"0150", b"0\xb1\xb50"), DamagedReplyError, "damaged"),
         (metratec(A), DeviceError, "nothing answers"),
     ],
 )
