@@ -15,6 +15,7 @@ from controller.judge.trial import Trial
 from controller.judge.wording import Wording, unverified
 
 MOST_BURNS = 10
+_MOST_BURNS_OVER_STAKES = 4  # more would hold up the alerts of every large deal
 _ENOUGH_FOR_A_DEAL = 3  # cards
 
 
@@ -47,7 +48,8 @@ class Candidate(Trial):
     @property
     def no_deal_yet(self) -> bool:
         """The same, or too few cards to tell from a burn. They are shown, but prove nothing."""
-        return self.may_be_burnt or (self._may_be_a_long_burn and short_of_a_deal(self.cards, self._setting.felt))
+        few = len(self.cards) <= _MOST_BURNS_OVER_STAKES and self._may_be_a_long_burn
+        return self.may_be_burnt or (few and short_of_a_deal(self.cards, self._setting.felt))
 
     @property
     def may_be_a_shuffles_burn(self) -> bool:
@@ -101,7 +103,9 @@ class Candidate(Trial):
 
     def realness(self, now: float) -> Likeness:
         """Whether it is a round of its own, and not just a way to explain the end of a faulty one."""
-        looks = Likeness.LIKELY if self.stray else self.looks(now)
+        looks = self.looks(now)
+        if self.stray and looks < Likeness.LIKELY and len(self.cards) < _ENOUGH_FOR_A_DEAL:
+            return Likeness.UNDER_WAY if now < NEVER else Likeness.LIKELY  # a pulse or another card may yet place it
         if looks >= Likeness.LIKELY or not self.follows_settlement:
             return looks
         if len(self.cards) >= _ENOUGH_FOR_A_DEAL:

@@ -242,3 +242,8 @@ def test_several_cards_burnt_unannounced_accuse_nobody_unless_they_are_enough_fo
     (t if staked else t.bets({1: 20, 2: 20})).first_deal({1: "K Q", 2: "9 7"}, "8").card(D, "K").take(2).add(1, 20)
     assert t.end().alerts == []
     assert t.nets[1:] in ([], [{1: 20, 2: -20}])
+
+
+def test_a_long_think_after_a_breach_starts_no_round():
+    t = Scripted().deal({1: "4 6", 2: "K 3"}, "8").card(D, "Q").card(1, "5").wait(20).card(2, "3 2")
+    assert t.take(1).end().alerts == ["dealer-card-early"]
