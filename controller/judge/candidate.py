@@ -13,8 +13,8 @@ from controller.judge.search import Setting
 from controller.judge.timing import CLEARED, DEAL_BEAT, NEVER, QUICKEST_SHUFFLE
 from controller.judge.trial import Trial
 from controller.judge.wording import Wording, unverified
+from controller.trace.lines import MOST_BURNS
 
-MOST_BURNS = 10
 _MOST_BURNS_OVER_STAKES = 4  # more would hold up the alerts of every large deal
 _ENOUGH_FOR_A_DEAL = 3  # cards
 

@@ -5,14 +5,12 @@ from controller.judge.findings import Finding
 from controller.judge.rounds import Rounds
 from controller.judge.shoe import Shoe
 from controller.judge.wording import unverified
-from controller.trace.lines import CardEntered
-
-_SAME_INSTANT = 0.001
+from controller.trace.lines import SAME_INSTANT, CardEntered
 
 
 def enter_card(entry: CardEntered, rounds: Rounds, shoe: Shoe) -> list[Finding]:
     for each in reversed(rounds.recent):
-        card = next((card for card in each.cards if abs(card.t - entry.drawn) < _SAME_INSTANT), None)
+        card = next((card for card in each.cards if abs(card.t - entry.drawn) < SAME_INSTANT), None)
         if card and each.reopenable:
             misread, card.face = card.face, entry.card
             shoe.correct(card, misread)

@@ -239,7 +239,7 @@ class Judge:
         self.revision += 1
         rounds = self._rounds
         first = rounds.rivals[0] if rounds.rivals else None
-        if first and (first.no_deal_yet or not rounds.settled):
+        if first and (not rounds.settled or first.no_deal_yet):
             return findings
         if first and not first.announced and first.trusted and not first.start_unseen:
             first.announced = True

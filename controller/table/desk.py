@@ -17,6 +17,7 @@ from controller.rules.payouts import dollars
 from controller.table.keeper import Keeper
 from controller.table.service import TableService
 from controller.trace.lines import (
+    SAME_INSTANT,
     Acknowledge,
     Action,
     CardEntered,
@@ -34,7 +35,6 @@ AT_ONCE = 3.0  # seconds within which a supervisor cannot have seen what another
 LONGEST_TEXTS = {"by": 100, "dealer": 100, "flag": 100, "why": 1000}
 # A buzzer must be silenced, and a new dealer's burn not taken for a deal. Nothing is overridden off the record.
 TAKEN_UNRECORDED = (Acknowledge, DealerChange)
-_SAME_INSTANT = 0.001
 
 
 class TableDesk:
@@ -76,7 +76,7 @@ class TableDesk:
         match action:
             case Acknowledge() | Resolve():
                 return self._to_alert(action)
-            case CardEntered() if not any(abs(t - action.drawn) < _SAME_INSTANT for t in self._service.cards):
+            case CardEntered() if not any(abs(t - action.drawn) < SAME_INSTANT for t in self._service.cards):
                 return "No recent card left the shoe at that time."
             case VoidRound() if view.round_start is None or not self._dealt_since_void():
                 return NO_ROUND

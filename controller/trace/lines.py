@@ -14,8 +14,10 @@ Boxes = Annotated[int, Meta(ge=1, le=9)]
 Decks = Annotated[int, Meta(ge=1, le=12)]
 Bettors = Annotated[int, Meta(ge=1, le=3)]
 BustedSplit = Literal["stays-lost", "returned"]  # when the dealer then makes blackjack
-BurnCount = Annotated[int, Meta(ge=0, le=10)]
+MOST_BURNS = 10
+BurnCount = Annotated[int, Meta(ge=0, le=MOST_BURNS)]
 
+SAME_INSTANT = 0.001  # seconds within which an entry names a card
 NO_ALERT = 0  # the number of no record
 
 
